@@ -1,6 +1,6 @@
 """Great Expectations gates for agreement between raters. Importing the package registers them."""
 
-from kappa_expectations.functions import Agreement, agreement, cohen_kappa, disputed_items
+from kappa_expectations.functions.measuring import Agreement, agreement, cohen_kappa, disputed_items
 from kappa_expectations.gx.action import AgreementWebhookAction
 from kappa_expectations.gx.expectations import (
     ExpectAnnotationAgreementToBeBetween,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Any
 
-from kappa_expectations.functions import frame_source
+from kappa_expectations.functions.measuring import frame_source
 from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.listing import Listing, with_disputes
 from kappa_expectations.gate.outcome import count, evaluate

@@ -10,8 +10,8 @@ SCRIPT = """
 import json, resource
 import numpy as np, sqlalchemy as sa
 import kappa_expectations as kx
-from kappa_expectations.counting.pushdown.source import download
-from kappa_expectations.counting.sql import SqlSource, SqlTable
+from kappa_expectations.engines.query.source import download
+from kappa_expectations.engines.query.sql import SqlSource, SqlTable
 from kappa_expectations.model import limits
 from kappa_expectations.model.layouts import Wide
 

@@ -14,13 +14,13 @@ from kappa_expectations.cli.disputes import export_disputes
 from kappa_expectations.cli.flags import check_flags, expectation_fields, in_flags
 from kappa_expectations.cli.inputs import local_paths, open_files, progress, refuse_overwriting
 from kappa_expectations.cli.output import CouldNotRun, emit, output_options
-from kappa_expectations.counting.files import ReadOptions, RowFilter, UnreadableFileError
 from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.listing import Listing, with_disputes
 from kappa_expectations.gate.outcome import Outcome, count, evaluate
 from kappa_expectations.gx.file_gate import FileGate
 from kappa_expectations.gx.project import ProjectError
 from kappa_expectations.gx.saving import save
+from kappa_expectations.io import ReadOptions, RowFilter, UnreadableFileError
 from kappa_expectations.model.layouts import Wide
 from kappa_expectations.model.wording import counted
 from kappa_expectations.report.text import printable

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from kappa_expectations.cli.output import CouldNotRun
-from kappa_expectations.counting.files import DataFile, FileSource, ReadOptions, RowFilter
+from kappa_expectations.engines.files import FileSource
 from kappa_expectations.gate.check import Check
+from kappa_expectations.io import DataFile, ReadOptions, RowFilter
 from kappa_expectations.model.layouts import Join, Long
 from kappa_expectations.model.policy import Reading
 from kappa_expectations.model.values import Label, meaning

@@ -10,7 +10,7 @@ from great_expectations.execution_engine import (
     SqlAlchemyExecutionEngine,
 )
 
-from kappa_expectations.counting.pushdown.algebra import Table
+from kappa_expectations.engines.query.algebra import Table
 
 AsTable: TypeAlias = Callable[[Any], Table]
 
@@ -32,7 +32,7 @@ def _in_memory(engine: PandasExecutionEngine) -> Iterator[None]:
 
 @contextmanager
 def _in_database(engine: SqlAlchemyExecutionEngine) -> Iterator[AsTable]:
-    from kappa_expectations.counting.sql import SqlTable
+    from kappa_expectations.engines.query.sql import SqlTable
 
     # GX's own execute_query lets go of the connection before DuckDB's rows are fetched.
     with engine.get_connection() as connection:
@@ -41,7 +41,7 @@ def _in_database(engine: SqlAlchemyExecutionEngine) -> Iterator[AsTable]:
 
 @contextmanager
 def _on_spark(engine: SparkDFExecutionEngine) -> Iterator[AsTable]:
-    from kappa_expectations.counting.spark import SparkTable
+    from kappa_expectations.engines.query.spark import SparkTable
 
     yield SparkTable
 

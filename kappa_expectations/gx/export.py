@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 from great_expectations.datasource.fluent.interfaces import Batch
 
-from kappa_expectations.functions import all_disputes
+from kappa_expectations.functions.measuring import all_disputes
 from kappa_expectations.gx.base import AgreementExpectation
 from kappa_expectations.gx.sources import open_source
 

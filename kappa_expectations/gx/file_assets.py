@@ -7,15 +7,15 @@ from typing import Any
 import pyarrow as pa
 from great_expectations.expectations.row_conditions import Column
 
-from kappa_expectations.counting.files import DataFile
-from kappa_expectations.counting.files.delimited import Delimited
-from kappa_expectations.counting.files.filters import Condition
-from kappa_expectations.counting.files.parquet import Parquet
-from kappa_expectations.counting.files.records import Records
-from kappa_expectations.counting.files.workbook import Workbook
 from kappa_expectations.gate.check import Check
 from kappa_expectations.gx.base import AgreementExpectation
 from kappa_expectations.gx.file_gate import FileGate, asset_name, comparison, row_condition
+from kappa_expectations.io import DataFile
+from kappa_expectations.io.delimited import Delimited
+from kappa_expectations.io.filters import Condition
+from kappa_expectations.io.parquet import Parquet
+from kappa_expectations.io.records import Records
+from kappa_expectations.io.workbook import Workbook
 from kappa_expectations.model.layouts import Feed, Join, Wide
 
 _COLUMN_FIELDS = {

@@ -18,7 +18,7 @@ from great_expectations.expectations.row_conditions import (
     OrCondition,
 )
 
-from kappa_expectations.counting.files import DataFile, FileSource
+from kappa_expectations.engines.files import FileSource
 from kappa_expectations.gate.outcome import Outcome
 from kappa_expectations.gx.base import AgreementExpectation
 from kappa_expectations.gx.expectations import (
@@ -27,6 +27,7 @@ from kappa_expectations.gx.expectations import (
     ExpectFeedKappaToBeBetween,
     ExpectMulticolumnAgreementToBeBetween,
 )
+from kappa_expectations.io import DataFile
 
 _EXPECTATIONS: dict[str, type[AgreementExpectation]] = {
     "column_A": ExpectColumnPairKappaToBeBetween,

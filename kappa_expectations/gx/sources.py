@@ -7,10 +7,10 @@ from typing import Any
 
 from great_expectations.execution_engine import ExecutionEngine
 
-from kappa_expectations.counting.memory import MemorySource
-from kappa_expectations.counting.memory.frame import column_names
-from kappa_expectations.counting.pushdown.reader import Reader
-from kappa_expectations.counting.pushdown.source import PushdownSource, download
+from kappa_expectations.engines.memory import MemorySource
+from kappa_expectations.engines.memory.frame import column_names
+from kappa_expectations.engines.query.reader import Reader
+from kappa_expectations.engines.query.source import QuerySource, download
 from kappa_expectations.gx.engines import AsTable, engine_of
 from kappa_expectations.gx.other_feed import OtherFeed, matching_batch
 from kappa_expectations.model.layouts import Join, Layout, require_columns
@@ -35,7 +35,7 @@ def open_source(
             _require_condition_columns(domain["row_condition"], records, as_table)
             records, unfiltered = engine.get_domain_records(domain), records
         if request.other is None:
-            yield PushdownSource(as_table(records)) if as_table else MemorySource(records)
+            yield QuerySource(as_table(records)) if as_table else MemorySource(records)
         else:
             layout, batch = request.layout, engine.batch_manager.active_batch
             assert isinstance(layout, Join)
@@ -45,7 +45,7 @@ def open_source(
             other = data.selectable if hasattr(data, "selectable") else data.dataframe
             if as_table and engine_of(engine).place(batch) == other_engine.place(other_batch):
                 everything = None if unfiltered is None else as_table(unfiltered)
-                yield PushdownSource(as_table(records), as_table(other), everything)
+                yield QuerySource(as_table(records), as_table(other), everything)
                 return
             as_other_table = stack.enter_context(other_engine.connect(data.execution_engine))
             optional = layout.other_columns(layout.columns)

@@ -1,5 +1,0 @@
-"""The engine for data in memory: pandas frames, Arrow tables and plain sequences."""
-
-from kappa_expectations.counting.memory.source import MemorySource
-
-__all__ = ["MemorySource"]

@@ -1,0 +1,188 @@
+"""Turn a column of any type into integer codes, with no sort and no Python loop over its rows."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from kappa_expectations.engines.memory.cells import Cells
+from kappa_expectations.model.arrays import Ints, combined_ids, example_rows
+from kappa_expectations.model.limits import Limit
+from kappa_expectations.model.reasons import DataError, Reason, data_error
+from kappa_expectations.model.states import Coded
+from kappa_expectations.model.wording import quoted
+
+# Whole numbers within this span are their own codes.
+_WIDEST_SPAN = 1 << 16
+_BLOCK = 1 << 16
+_SAMPLE = 1 << 12
+
+
+class Encoded(NamedTuple):
+    """Codes that may be the column's own buffer, where `first` is the code of `values[0]`."""
+
+    codes: Ints
+    values: Sequence[object]
+    first: int = 0
+    order: Sequence[object] | None = None
+
+    def coded(self) -> Coded:
+        codes = np.subtract(self.codes, self.first, dtype=np.int64) if self.first else self.codes
+        return Coded(codes, self.values, self.order)
+
+
+class Encoder(NamedTuple):
+    """Knows the column's name for messages, and how many distinct values it may hold."""
+
+    name: str
+    limit: Limit
+
+    def __call__(self, cells: Cells) -> Encoded:
+        if isinstance(cells, pd.Categorical):
+            return self._categories(cells.codes, cells.categories, ordered=bool(cells.ordered))
+        if isinstance(cells, pa.ChunkedArray):
+            return self._arrow(cells)
+        if cells.ndim != 1:
+            raise self._nested("rows of values")
+        if not len(cells):
+            return Encoded(np.zeros(0, np.int64), [])
+        if cells.dtype.kind == "b":
+            return Encoded(cells.view(np.uint8), [False, True])
+        if cells.dtype.kind in "iuf" and (small := _small_whole_numbers(cells)):
+            return small
+        if cells.dtype.kind in "iufU" and cells.dtype != np.longdouble:
+            array = pa.array(cells)
+            return self._arrow(array if isinstance(array, pa.ChunkedArray) else _chunked(array))
+        if cells.dtype.kind in "Mm":
+            return self._factorized(pd.Index(cells))
+        return self._objects(np.ascontiguousarray(cells, dtype=object))
+
+    def _categories(self, codes: Ints, categories: pd.Index, *, ordered: bool) -> Encoded:
+        if len(categories) > self.limit.most:
+            return self(pd.Categorical.from_codes(codes, categories).to_numpy())
+        values = _python_values(categories)
+        return Encoded(codes, [None, *values], -1, values if ordered else None)
+
+    def _arrow(self, cells: pa.ChunkedArray) -> Encoded:
+        kind = cells.type
+        if pa.types.is_nested(kind):
+            raise self._nested(f"values of type {kind}")
+        if not len(cells) or pa.types.is_null(kind):
+            return Encoded(np.zeros(len(cells), np.uint8), [None])
+        if (pa.types.is_integer(kind) or pa.types.is_boolean(kind)) and not cells.null_count:
+            numbers = cells.to_numpy()
+            if small := self(numbers) if kind == pa.bool_() else _small_whole_numbers(numbers):
+                return small
+        if isinstance(kind, pa.BaseExtensionType):
+            return self._objects(np.fromiter(cells.to_pylist(), object))
+        if pa.types.is_dictionary(kind):
+            if any(len(chunk.dictionary) > self.limit.most for chunk in cells.chunks):
+                return self._arrow(cells.cast(kind.value_type))
+            cells = _with_one_dictionary(cells)
+        else:
+            cells = cells.dictionary_encode()
+        dictionary = cells.chunk(cells.num_chunks - 1).dictionary
+        self._enforce(len(dictionary))
+        values = _python_values(dictionary)
+        indices = pa.chunked_array([chunk.indices for chunk in cells.chunks])
+        if indices.null_count or indices.type == pa.uint64():
+            indices = pc.fill_null(indices.cast(pa.int32()), -1)
+        order = values if cells.type.ordered else None
+        return Encoded(indices.to_numpy(), [None, *values], -1, order)
+
+    def _objects(self, cells: NDArray[Any]) -> Encoded:
+        # Rows usually share a few objects, and addresses hash far faster than what they point to.
+        addresses = np.frombuffer(cells, np.intp)
+        sample = addresses[:: len(cells) // _SAMPLE + 1]
+        if len(pd.unique(sample)) * 2 > len(sample):
+            return self._by_value(cells)
+        shared = pa.array(addresses).dictionary_encode()
+        codes = shared.indices.to_numpy()
+        all_seen = int((codes == len(shared.dictionary) - 1).argmax()) + 1
+        objects = cells[example_rows(codes[:all_seen], len(shared.dictionary))]
+        if len(objects) <= 16:
+            return Encoded(codes, objects.tolist())
+        distinct = self._by_value(objects)
+        return distinct._replace(codes=distinct.codes[codes])
+
+    def _by_value(self, cells: NDArray[Any]) -> Encoded:
+        try:
+            return self._arrow(_chunked(pa.array(cells, pa.large_string(), from_pandas=True)))
+        except (ArithmeticError, TypeError, UnicodeError, pa.ArrowException):
+            pass
+        try:
+            by_value = self._factorized(cells)
+        except TypeError:
+            raise self._nested("lists or other nested values") from None
+        # Python holds True and 1 to be equal, but they are two spellings.
+        is_boolean = np.isin(np.frompyfunc(type, 1, 1)(cells), np.array([bool, np.bool_], object))
+        codes, rows = combined_ids([(by_value.codes + 1, len(by_value.values)), (is_boolean, 2)])
+        return Encoded(codes, cells[rows].tolist())
+
+    def _factorized(self, cells: NDArray[Any] | pd.Index) -> Encoded:
+        codes, values = pd.factorize(cells)
+        self._enforce(len(values))
+        return Encoded(codes, [None, *values], -1)
+
+    def _enforce(self, n_values: int) -> None:
+        self.limit.enforce(n_values, f"column {quoted(self.name)}")
+
+    def _nested(self, what: str) -> DataError:
+        return data_error(
+            Reason.UNSUPPORTED_VALUES,
+            f"column {quoted(self.name)} holds {what}; each cell must be one label, so give each "
+            "possible label a yes-or-no column, or each rating a row",
+        )
+
+
+def _small_whole_numbers(cells: NDArray[Any]) -> Encoded | None:
+    """Floats qualify too, since pandas holds whole numbers with gaps that way."""
+    lowest, highest = np.inf, -np.inf
+    floats = cells.dtype.kind == "f"
+    codes = np.empty(len(cells), np.int16) if floats else cells
+    for start in range(0, len(cells), _BLOCK):
+        block = cells[start : start + _BLOCK]
+        low, high = (np.fmin, np.fmax) if floats else (np.minimum, np.maximum)
+        lowest = min(lowest, low.reduce(block).item())
+        highest = max(highest, high.reduce(block).item())
+        if floats:
+            # Gaps become -1, so only numbers from 0 up can take this path.
+            filled = np.fmax(block, -1)
+            if lowest < 0 or highest >= 1 << 15:
+                return None
+            codes[start : start + _BLOCK] = filled
+            if not np.array_equal(codes[start : start + _BLOCK], filled):
+                return None
+        elif highest - lowest >= _WIDEST_SPAN or highest >= 1 << 62 or lowest < -(1 << 62):
+            return None
+    if floats:
+        return Encoded(codes, [None, *range(int(max(highest, -1)) + 1)], -1)
+    first = 0 if 0 <= lowest <= 1 else int(lowest)
+    codes = codes.view(np.int64) if codes.dtype == np.uint64 else codes
+    return Encoded(codes, range(first, int(highest) + 1), first)
+
+
+def _chunked(array: pa.Array) -> pa.ChunkedArray:
+    return pa.chunked_array([array])
+
+
+def _with_one_dictionary(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    if cells.num_chunks == 1:
+        return cells
+    if any(chunk.dictionary.null_count for chunk in cells.chunks):
+        return cells.cast(cells.type.value_type).dictionary_encode()
+    wide = pa.dictionary(pa.int32(), cells.type.value_type, cells.type.ordered)
+    return cells.cast(wide).unify_dictionaries()
+
+
+def _python_values(values: pa.Array | pd.Index) -> list[object]:
+    """Narrow floats keep their type, which alone knows that their 0.1 is 0.1."""
+    if isinstance(values, pd.Index):
+        return list(values.to_numpy()) if values.dtype == np.float32 else values.tolist()
+    if values.type == pa.float32():
+        return list(values.to_numpy(zero_copy_only=False))
+    return list(values.to_pylist())

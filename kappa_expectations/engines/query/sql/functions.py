@@ -1,0 +1,110 @@
+"""The plan's expressions in SQLAlchemy Core."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any, ClassVar
+
+import sqlalchemy as sa
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
+
+from kappa_expectations.engines.query.algebra import Expr, Kind
+from kappa_expectations.engines.query.sql.dialects import Dialect
+
+
+class _Template(FunctionElement[Any]):
+    """One of a dialect's templates, around compiled expressions."""
+
+    inherit_cache: ClassVar[bool] = False  # type: ignore[misc]
+
+    def __init__(self, template: str, *arguments: Expr) -> None:
+        super().__init__(*arguments)
+        self.template = template
+
+
+@compiles(_Template)
+def _compile(element: _Template, compiler: SQLCompiler, **options: Any) -> str:
+    arguments = (compiler.process(argument, **options) for argument in element.clauses)
+    return str(compiler.post_process_text(element.template)).format(*arguments)
+
+
+@dataclass(frozen=True)
+class SqlFunctions:
+    dialect: Dialect
+
+    @property
+    def writes_floats_exactly(self) -> bool:
+        return self.dialect.writes_floats_exactly
+
+    @property
+    def groups_any_type_exactly(self) -> bool:
+        return self.dialect.typeless
+
+    def column(self, name: str) -> Expr:
+        return sa.column(sa.quoted_name(name, quote=True))
+
+    def constant(self, value: float | str | None) -> Expr:
+        if value is None:
+            return sa.null()
+        if isinstance(value, bool):
+            return sa.true() if value else sa.false()
+        if isinstance(value, float):
+            # Some drivers write a bound float as a decimal literal, which may hold only 38 digits.
+            # SQLite binds it as it is, and may not read its text back exactly.
+            bound = value if self.dialect.typeless else repr(float(value))
+            return self.cast(sa.literal(bound), Kind.FLOAT)
+        return sa.literal_column(repr(value))
+
+    def bound(self, value: object) -> Expr:
+        return sa.literal(value)
+
+    def call(self, name: str, *arguments: Expr) -> Expr:
+        spelled = {"length": self.dialect.length, "count": self.dialect.count}.get(name, name)
+        return _Template(f"{spelled.upper()}({', '.join(['{}'] * len(arguments))})", *arguments)
+
+    def count_distinct(self, value: Expr) -> Expr:
+        return _Template("COUNT(DISTINCT {})", value)
+
+    def when(self, condition: Expr, then: Expr, otherwise: Expr = None) -> Expr:
+        return sa.case((condition, then), else_=otherwise)
+
+    def is_null(self, value: Expr) -> Expr:
+        return value.is_(None)
+
+    def over(self, aggregate: Expr, partition: Sequence[Expr]) -> Expr:
+        return aggregate.over(partition_by=self._partition(partition))
+
+    def row_number(self, partition: Sequence[Expr], order: Sequence[Expr]) -> Expr:
+        return sa.func.row_number().over(partition_by=self._partition(partition), order_by=order)
+
+    def _partition(self, keys: Sequence[Expr]) -> list[Expr]:
+        return [_Template(self.dialect.partition, key) for key in keys]
+
+    def cast(self, value: Expr, kind: Kind) -> Expr:
+        dialect = self.dialect
+        templates = {
+            Kind.INTEGER: dialect.integer,
+            Kind.FLOAT: dialect.double,
+            Kind.TIME: dialect.time,
+        }
+        return _Template(templates.get(kind, dialect.text), value)
+
+    def exact(self, text: Expr) -> Expr:
+        return _Template(self.dialect.exact, text)
+
+    def without_nan(self, number: Expr) -> Expr:
+        return _Template(self.dialect.without_nan, number)
+
+    def without_leading_zeros(self, text: Expr) -> Expr:
+        return _Template(self.dialect.without_leading_zeros, text)
+
+    def spelled(self, value: Expr) -> Expr:
+        return _Template(self.dialect.spelled or self.dialect.exact, value)
+
+    def concat(self, *parts: Expr) -> Expr:
+        return reduce(lambda left, right: _Template(self.dialect.concat, left, right), parts)
+
+    def concat_sorted(self, text: Expr) -> Expr:
+        return _Template(self.dialect.concat_sorted, text)

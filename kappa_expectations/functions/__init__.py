@@ -1,0 +1,1 @@
+"""The public functions, none of which needs a GX context."""

@@ -1,0 +1,7 @@
+"""Files as streams of tables. Nothing here knows what a rating is."""
+
+from kappa_expectations.io.datafile import DataFile, ReadOptions
+from kappa_expectations.io.filters import RowFilter
+from kappa_expectations.io.reader import UnreadableFileError
+
+__all__ = ["DataFile", "ReadOptions", "RowFilter", "UnreadableFileError"]
