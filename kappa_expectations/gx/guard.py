@@ -15,8 +15,9 @@ from great_expectations.data_context.data_context.context_factory import project
 from great_expectations.data_context.store import ExpectationsStore, InMemoryStoreBackend
 from ruamel.yaml import YAML
 
-from kappa_expectations.gx import store as guarded
 from kappa_expectations.model.atomic import write_atomically
+
+STORE_MODULE = "kappa_expectations.gx.store"
 
 
 class UnguardedStoreError(RuntimeError):
@@ -24,13 +25,17 @@ class UnguardedStoreError(RuntimeError):
 
     def __init__(self, why: str) -> None:
         super().__init__(
-            f"The suite was not saved: {why}. Without 'module_name: {guarded.__name__}' on the "
+            f"The suite was not saved: {why}. Without 'module_name: {STORE_MODULE}' on the "
             "expectations store, a process that has not imported kappa_expectations would skip "
             "the agreement gates and report success."
         )
 
 
-class WatchedStore(guarded.ExpectationsStore):
+class GuardedStore(ExpectationsStore):
+    """GX's own store. A project with a store class of its own derives it from this one."""
+
+
+class WatchedStore(GuardedStore):
     """An in-memory store whose suites `convert_to_file_context` may copy as plain dicts."""
 
     def get(self, key: Any) -> Any:
@@ -56,7 +61,7 @@ def _store_in_caller(function: str, variable: str) -> ExpectationsStore | None:
 
 
 def guard(store: ExpectationsStore) -> None:
-    if isinstance(store, guarded.ExpectationsStore):
+    if isinstance(store, GuardedStore):
         return
     context = _context_of(store)
     if isinstance(store.store_backend, InMemoryStoreBackend):
@@ -66,15 +71,15 @@ def guard(store: ExpectationsStore) -> None:
     if type(store) is not ExpectationsStore:
         raise UnguardedStoreError(
             f"the project has its own store class, {type(store).__qualname__}; derive it from "
-            f"{guarded.__name__}.ExpectationsStore"
+            f"{STORE_MODULE}.ExpectationsStore"
         )
     if not isinstance(context, FileDataContext):
         raise UnguardedStoreError("no great_expectations.yml is known for its store")
     _set_module(Path(context.root_directory, context.GX_YML), store.store_name)
-    if context.config.stores[store.store_name].get("module_name") != guarded.__name__:
+    if context.config.stores[store.store_name].get("module_name") != STORE_MODULE:
         # Any context on this project rewrites the file from memory when a data source changes.
         for each in _open_contexts(Path(context.root_directory)):
-            each.config.stores.get(store.store_name, {})["module_name"] = guarded.__name__
+            each.config.stores.get(store.store_name, {})["module_name"] = STORE_MODULE
 
 
 def _open_contexts(root: Path) -> list[Any]:
@@ -106,14 +111,14 @@ def _set_module(path: Path, store_name: str) -> None:
         if settings is None:
             raise UnguardedStoreError(f"{path} does not define the store {store_name!r}")
         module = settings.get("module_name", "great_expectations")
-        if module == guarded.__name__:
+        if module == STORE_MODULE:
             return
         if module.partition(".")[0] != "great_expectations":
             raise UnguardedStoreError(
                 f"the store already names the module {module!r}; have it take ExpectationsStore "
-                f"from {guarded.__name__}"
+                f"from {STORE_MODULE}"
             )
-        settings["module_name"] = guarded.__name__
+        settings["module_name"] = STORE_MODULE
         text = io.StringIO()
         yaml.dump(project, text)
         write_atomically(path, text.getvalue())

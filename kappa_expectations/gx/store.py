@@ -4,8 +4,7 @@ Importing it registers the plugin, so GX either loads our expectations or fails 
 project. Saved projects hold this module's path, which therefore must not change.
 """
 
-from great_expectations.data_context.store import ExpectationsStore as _StockStore
+from kappa_expectations.gx import plugin
+from kappa_expectations.gx.guard import GuardedStore as ExpectationsStore
 
-
-class ExpectationsStore(_StockStore):
-    """GX's own store. A project with a store class of its own derives it from this one."""
+__all__ = ["ExpectationsStore", "plugin"]
