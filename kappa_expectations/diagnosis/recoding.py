@@ -5,10 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from kappa_expectations.diagnosis.evidence import MOST_LISTED, Comparison, Evidence, Findings, Goal
-from kappa_expectations.model.arrays import Ints
+from kappa_expectations.model.arrays import Ints, Reals
 from kappa_expectations.model.wording import figure, joined, quoted, sentence
 from kappa_expectations.stats.table import Table
 
@@ -95,7 +94,7 @@ def _best_renaming(table: Table) -> Ints:
     counts = table.dense(labels, labels)
     # Agreement beyond chance, or a common label would seem to stand for every other.
     surplus = counts - np.outer(table.rows[labels], table.columns[labels]) / table.total
-    _, target = linear_sum_assignment(surplus + np.eye(len(labels)) * 1e-9, maximize=True)
+    target = _best_matching(surplus + np.eye(len(labels)) * 1e-9)
     # Slips line up into cycles by chance, and among many labels even the same slip twice does.
     often = 2 if table.n_labels <= 20 else 3
     for cycle in _cycles(target):
@@ -106,6 +105,17 @@ def _best_renaming(table: Table) -> Ints:
             moves = moves[surplus[moves, target[moves]] > 0]
             renamed[labels[moves]] = labels[target[moves]]
     return renamed
+
+
+def _best_matching(gain: Reals) -> Ints:
+    """For each row, its column. Healthy raters need no solver, which is slow to import."""
+    own = gain.diagonal()
+    # Then no matching can sum to more than the diagonal does.
+    if (2 * gain <= own[:, None] + own).all():
+        return np.arange(len(gain))
+    from scipy.optimize import linear_sum_assignment
+
+    return np.asarray(linear_sum_assignment(gain, maximize=True)[1])
 
 
 def _cycles(target: Ints) -> list[Ints]:

@@ -13,9 +13,8 @@ from kappa_expectations.model.arrays import (
     Bools,
     Ints,
     Reals,
+    combined_ids,
     count_keys,
-    dense_ids,
-    example_rows,
     fractions,
     ranges,
     sum_by,
@@ -37,6 +36,9 @@ class Ratings:
     `size`, `weight` and `group` have an entry per unit. `rater` and `label` have one per rating,
     unit after unit and by rater within each. A label is an index into the scale or, where
     `n_labels` is None, a score.
+
+    Where the items were not drawn one by one with equal chances, each unit also has the number of
+    its `cluster`, from 0 up, or the `sampling` weight of each one of its items.
     """
 
     size: Ints
@@ -47,6 +49,8 @@ class Ratings:
     n_groups: int
     n_raters: int
     n_labels: int | None
+    cluster: Ints | None = None
+    sampling: Reals | None = None
 
     @cached_property
     def start(self) -> Ints:
@@ -116,13 +120,27 @@ class Ratings:
 
     def _part(self, units: Ints | slice, places: Ints | slice) -> "Ratings":
         return replace(
-            self,
+            self.drawn_as(self, units),
             size=self.size[units],
             weight=self.weight[units],
             group=self.group[units],
             rater=self.rater[places],
             label=self.label[places],
         )
+
+    def drawn_as(self, source: "Ratings", units: Ints | slice) -> "Ratings":
+        """With the clusters and sampling weights of these units of `source`."""
+        cluster, sampling = (
+            None if each is None else each[units] for each in (source.cluster, source.sampling)
+        )
+        return replace(self, cluster=cluster, sampling=sampling)
+
+    def draws(self, units: Ints | slice = slice(None)) -> list[tuple[Ints, int]]:
+        """Columns for `combined_ids` that keep apart units which were drawn differently."""
+        columns = [] if self.cluster is None else [self.cluster]
+        if self.sampling is not None:
+            columns.append(np.searchsorted(np.unique(self.sampling), self.sampling))
+        return [(codes[units], int(codes.max(initial=0)) + 1) for codes in columns]
 
     def keeping(self, ratings: Bools) -> "Ratings":
         """Only these ratings, and only the units that still have two."""
@@ -135,9 +153,8 @@ class Ratings:
         keys = self._pattern_keys(keep_raters)
         if keys is None:
             return self
-        ids, distinct = dense_ids(keys)
-        merged = self.take(example_rows(ids, len(distinct)))
-        return replace(merged, weight=sum_by(ids, self.weight, len(distinct)))
+        ids, examples = combined_ids([(keys, int(keys.max()) + 1), *self.draws()])
+        return replace(self.take(examples), weight=sum_by(ids, self.weight, len(examples)))
 
     def _pattern_keys(self, keep_raters: bool) -> Ints | None:
         """A number for each unit that only alike units share, where one fits in 64 bits."""

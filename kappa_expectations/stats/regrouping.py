@@ -9,7 +9,6 @@ from kappa_expectations.model.arrays import (
     Ints,
     combined_ids,
     dense_ids,
-    example_rows,
     pairs_within,
     ranges,
     sum_by,
@@ -46,8 +45,7 @@ def _kinds(ratings: Ratings, keep_raters: bool) -> tuple[Ints, Ints]:
     if keep_raters and ratings.n_raters > 62:
         return np.arange(len(ratings.size)), np.arange(len(ratings.size))
     keys = ratings.by_unit(1 << ratings.rater.astype(np.int64)) if keep_raters else ratings.size
-    kind, distinct = dense_ids(keys)
-    return kind, example_rows(kind, len(distinct))
+    return combined_ids([(keys, int(keys.max()) + 1), *ratings.draws()])
 
 
 def comparisons_by_rater(ratings: Ratings) -> int:
@@ -73,9 +71,7 @@ def by_rater(ratings: Ratings, only: int | None = None) -> Ratings:
     itself = own == other if ratings.n_labels is None else ratings.label[own] == label[other]
     weight = (ratings.weight / (ratings.size - 1))[unit[other]] * (times[other] - itself)
     own, other, weight = own[weight > 0], other[weight > 0], weight[weight > 0]
-    return _merged_pairs(
-        ratings.label[own], label[other], weight, ratings.rater[own], ratings.n_raters, ratings
-    )
+    return _merged_pairs(ratings, own, label[other], weight, ratings.rater[own], ratings.n_raters)
 
 
 def by_rater_pair(ratings: Ratings) -> tuple[Ratings, list[tuple[int, int]]]:
@@ -86,17 +82,19 @@ def by_rater_pair(ratings: Ratings) -> tuple[Ratings, list[tuple[int, int]]]:
     rater = ratings.rater.astype(np.int64)
     group, pairs = dense_ids(rater[first] * ratings.n_raters + rater[second])
     weight = ratings.weight[ratings.unit[first]]
-    sample = _merged_pairs(
-        ratings.label[first], ratings.label[second], weight, group, len(pairs), ratings
-    )
+    sample = _merged_pairs(ratings, first, ratings.label[second], weight, group, len(pairs))
     return sample, [divmod(pair, ratings.n_raters) for pair in pairs.tolist()]
 
 
 def _merged_pairs(
-    first: Ints, second: Ints, weight: Ints, group: Ints, n_groups: int, source: Ratings
+    source: Ratings, places: Ints, second: Ints, weight: Ints, group: Ints, n_groups: int
 ) -> Ratings:
+    """The ratings at these places of `source`, each paired with a second label."""
+    first, units = source.label[places], source.unit[places]
     if (n_labels := source.n_labels) is not None:
-        ids, rows = combined_ids([(group, n_groups), (first, n_labels), (second, n_labels)])
+        columns = [(group, n_groups), (first, n_labels), (second, n_labels)]
+        ids, rows = combined_ids([*columns, *source.draws(units)])
         weight = sum_by(ids, weight, len(rows))
-        first, second, group = first[rows], second[rows], group[rows]
-    return paired(first, second, weight, group.astype(np.int64), n_groups, n_labels)
+        first, second, group, units = first[rows], second[rows], group[rows], units[rows]
+    pairs = paired(first, second, weight, group.astype(np.int64), n_groups, n_labels)
+    return pairs.drawn_as(source, units)

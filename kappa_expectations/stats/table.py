@@ -5,8 +5,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.optimize import linprog
-from scipy.sparse import eye, kron, vstack
 
 from kappa_expectations.model.arrays import Ints, Reals, sum_by
 from kappa_expectations.model.ratings import Ratings, paired
@@ -87,6 +85,9 @@ class Table:
         return Table(first, second, np.diff(ends, prepend=0), self.n_labels)
 
     def _cheapest(self, costs: Reals) -> "Table":
+        from scipy.optimize import linprog
+        from scipy.sparse import eye, kron, vstack
+
         identity, ones = eye(self.n_labels), np.ones((1, self.n_labels))
         # SciPy's type stubs leave out the sparse matrices that linprog takes.
         marginals: Any = vstack([kron(identity, ones), kron(ones, identity)])
