@@ -2,6 +2,6 @@
 
 from kappa_expectations.io.datafile import DataFile, ReadOptions
 from kappa_expectations.io.filters import RowFilter
-from kappa_expectations.io.reader import UnreadableFileError
+from kappa_expectations.io.locations import Location, UnreadableFileError
 
-__all__ = ["DataFile", "ReadOptions", "RowFilter", "UnreadableFileError"]
+__all__ = ["DataFile", "Location", "ReadOptions", "RowFilter", "UnreadableFileError"]

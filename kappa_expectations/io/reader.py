@@ -10,6 +10,7 @@ from typing import Protocol, TextIO, TypeVar
 
 import pyarrow as pa
 
+from kappa_expectations.io.locations import UnreadableFileError as UnreadableFileError
 from kappa_expectations.model.values import plain
 
 BLOCK_CHARACTERS = 1 << 20
@@ -18,10 +19,6 @@ _MOST_THREADS = 4
 
 T = TypeVar("T")
 R = TypeVar("R")
-
-
-class UnreadableFileError(Exception):
-    """A file that cannot be read in full, or not in only one way."""
 
 
 class Reader(Protocol):
