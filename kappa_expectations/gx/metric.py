@@ -2,13 +2,15 @@
 
 from typing import Any
 
-from great_expectations.execution_engine import ExecutionEngine
-from great_expectations.expectations.metrics.meta_metric_provider import MetaMetricProvider
-from great_expectations.expectations.metrics.metric_provider import MetricProvider, metric_value
-from great_expectations.validator.metric_configuration import MetricConfiguration
-
-from kappa_expectations.gx.engines import ENGINES
-from kappa_expectations.gx.sources import Request, open_source
+from kappa_expectations.gx.compat.engines import ENGINES, active_batch
+from kappa_expectations.gx.compat.names import (
+    ExecutionEngine,
+    MetaMetricProvider,
+    MetricConfiguration,
+    MetricProvider,
+    metric_value,
+)
+from kappa_expectations.gx.sources import Request, open_batch
 from kappa_expectations.model.reasons import DataError
 from kappa_expectations.model.states import State
 
@@ -37,7 +39,7 @@ def _count(
     """GX would retry a metric that raised and bury its error, so problems are returned."""
     request = metric_value_kwargs["request"].request
     try:
-        with open_source(execution_engine, metric_domain_kwargs, request) as source:
+        with open_batch(active_batch(execution_engine), metric_domain_kwargs, request) as source:
             return source.count(request.layout)
     except DataError as error:
         return DataError(*error.problems)

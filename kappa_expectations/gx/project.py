@@ -9,6 +9,7 @@ import great_expectations as gx
 from great_expectations.checkpoint import Checkpoint
 from great_expectations.data_context import AbstractDataContext, FileDataContext
 
+from kappa_expectations.gx.compat.stores import checkpoint_names
 from kappa_expectations.model.wording import listed, quoted
 
 _CONTEXT_FOLDERS = (".", "gx", "great_expectations")
@@ -36,7 +37,7 @@ def find_context_folder(given: Path | None) -> Path:
 def open_checkpoint(folder: Path, name: str) -> tuple[AbstractDataContext, Checkpoint]:
     context = gx.get_context(context_root_dir=folder, cloud_mode=False)
     context.variables.progress_bars = {"globally": False}  # type: ignore[assignment]
-    names = sorted(key.to_tuple()[0] for key in context.checkpoint_store.list_keys())
+    names = checkpoint_names(context)
     if name not in names:
         held = listed(names, most=20) or "none"
         raise ProjectError(f"there is no checkpoint {quoted(name)} in {folder}, which has {held}")

@@ -8,18 +8,17 @@ import html
 from collections.abc import Mapping
 from typing import Any
 
-from great_expectations.render import (
+from kappa_expectations.gx.compat.names import (
     AtomicDiagnosticRendererType,
     LegacyDiagnosticRendererType,
     LegacyRendererType,
     RenderedAtomicContent,
     RenderedStringTemplateContent,
     RenderedTableContent,
+    RendererValueType,
     renderedAtomicValueSchema,
+    renderer,
 )
-from great_expectations.render.renderer.renderer import renderer
-from great_expectations.render.renderer_configuration import RendererValueType
-
 from kappa_expectations.model.wording import percent
 from kappa_expectations.report import phrases, shading, tables
 from kappa_expectations.report.brief import brief_of

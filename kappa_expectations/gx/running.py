@@ -16,12 +16,9 @@ from great_expectations.checkpoint import ActionContext, Checkpoint, UpdateDataD
 from great_expectations.checkpoint.checkpoint import CheckpointResult
 from great_expectations.core import ExpectationSuiteValidationResult, RunIdentifier
 from great_expectations.data_context import AbstractDataContext
-from great_expectations.data_context.types.resource_identifiers import (
-    ExpectationSuiteIdentifier,
-    ValidationResultIdentifier,
-)
-from great_expectations.datasource.fluent import SQLDatasource
 
+from kappa_expectations.gx.compat.batches import Split
+from kappa_expectations.gx.compat.stores import result_key
 from kappa_expectations.gx.project import ProjectError, local_paths, open_checkpoint, working_folder
 from kappa_expectations.model.wording import counted, listed, quoted
 from kappa_expectations.report.text import described
@@ -49,7 +46,7 @@ def run_checkpoint(
                 _check_ready(context, definition)
                 result = definition.run(
                     checkpoint_id=checkpoint.id,
-                    batch_parameters=_typed(batch_parameters, definition),
+                    batch_parameters=Split.by(definition.batch_definition).typed(batch_parameters),
                     expectation_parameters=suite_parameters,
                     result_format=checkpoint.result_format,
                     run_id=run_id,
@@ -58,8 +55,7 @@ def run_checkpoint(
                 why = str(error) if isinstance(error, ProjectError) else described(error)
                 errors.append(f"the validation {quoted(definition.name)} did not run: {why}")
                 result = _not_run(definition, run_id, why)
-            suite = ExpectationSuiteIdentifier(result.suite_name)
-            results[ValidationResultIdentifier(suite, run_id, result.batch_id)] = result
+            results[result_key(result, run_id)] = result
         if results:
             errors += _run_actions(checkpoint, RunIdentifier(run_time=started), results)
         return Run([result.to_json_dict() for result in results.values()], errors)
@@ -116,15 +112,6 @@ def _check_ready(context: AbstractDataContext, definition: Any) -> None:
     for path in local_paths(context, definition):
         if not path.exists():
             raise ProjectError(f"{path.resolve()} does not exist")
-
-
-def _typed(parameters: Mapping[str, str], definition: Any) -> dict[str, Any]:
-    """GX compares a table's date parts as numbers, and a file name's as text."""
-    is_sql = isinstance(definition.data_source, SQLDatasource)
-    return {
-        name: int(text) if is_sql and text.isdecimal() else text
-        for name, text in parameters.items()
-    }
 
 
 def _not_run(definition: Any, run_id: RunIdentifier, why: str) -> ExpectationSuiteValidationResult:

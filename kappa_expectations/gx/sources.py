@@ -5,13 +5,18 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from great_expectations.execution_engine import ExecutionEngine
-
 from kappa_expectations.engines.memory import MemorySource
 from kappa_expectations.engines.memory.frame import column_names
 from kappa_expectations.engines.query.reader import Reader
 from kappa_expectations.engines.query.source import QuerySource, download
-from kappa_expectations.gx.engines import AsTable, engine_of
+from kappa_expectations.gx.compat.engines import (
+    AsTable,
+    active_batch,
+    connect,
+    place_of,
+    reading_of,
+    records_of,
+)
 from kappa_expectations.gx.other_feed import OtherFeed, matching_batch
 from kappa_expectations.model.layouts import Join, Layout, require_columns
 from kappa_expectations.model.states import Source
@@ -23,37 +28,38 @@ class Request:
     other: OtherFeed | None = None
 
 
+def open_source(engine: Any, domain: dict[str, Any], request: Request) -> Any:
+    return open_batch(active_batch(engine), domain, request)
+
+
 @contextmanager
-def open_source(
-    engine: ExecutionEngine, domain: dict[str, Any], request: Request
-) -> Iterator[Source]:
+def open_batch(batch: Any, domain: dict[str, Any], request: Request) -> Iterator[Source]:
+    """Any batch, under the row condition of the domain, whichever batch the domain names."""
     with ExitStack() as stack:
-        as_table = stack.enter_context(engine_of(engine).connect(engine))
-        records = engine.get_domain_records({"batch_id": domain.get("batch_id")})
-        unfiltered = None
+        layout = request.layout
+        if request.other is not None:
+            assert isinstance(layout, Join)
+            other_batch = matching_batch(batch, request.other, layout)
+        as_table = stack.enter_context(connect(batch))
+        records, unfiltered = records_of(batch, {}), None
         if domain.get("row_condition"):
             _require_condition_columns(domain["row_condition"], records, as_table)
-            records, unfiltered = engine.get_domain_records(domain), records
-        if request.other is None:
+            records, unfiltered = records_of(batch, domain), records
+        if not isinstance(layout, Join):
             yield QuerySource(as_table(records)) if as_table else MemorySource(records)
-        else:
-            layout, batch = request.layout, engine.batch_manager.active_batch
-            assert isinstance(layout, Join)
-            other_batch: Any = matching_batch(batch, request.other, layout)
-            data, other_engine = other_batch.data, engine_of(other_batch.data.execution_engine)
-            # Loaded into its engine, it would become the batch that the rest of the suite checks.
-            other = data.selectable if hasattr(data, "selectable") else data.dataframe
-            if as_table and engine_of(engine).place(batch) == other_engine.place(other_batch):
-                everything = None if unfiltered is None else as_table(unfiltered)
-                yield QuerySource(as_table(records), as_table(other), everything)
-                return
-            as_other_table = stack.enter_context(other_engine.connect(data.execution_engine))
-            optional = layout.other_columns(layout.columns)
-            yield MemorySource(
-                _in_memory(records, as_table, layout.columns),
-                _in_memory(other, as_other_table, layout.other_columns(()), optional),
-                _in_memory(unfiltered, as_table, layout.batch.keys),
-            )
+            return
+        other = records_of(other_batch, {})
+        if as_table and place_of(batch) == place_of(other_batch):
+            everything = None if unfiltered is None else as_table(unfiltered)
+            yield QuerySource(as_table(records), as_table(other), everything)
+            return
+        as_other_table = stack.enter_context(connect(other_batch))
+        optional = layout.other_columns(layout.columns)
+        yield MemorySource(
+            _in_memory(records, as_table, layout.columns),
+            _in_memory(other, as_other_table, layout.other_columns(()), optional),
+            _in_memory(unfiltered, as_table, layout.batch.keys),
+        )
 
 
 def _in_memory(
@@ -83,9 +89,9 @@ def _condition_columns(part: Any) -> Iterator[str]:
             yield from _condition_columns(each)
 
 
-def missing_label_hint(engine: ExecutionEngine) -> str | None:
+def missing_label_hint(engine: Any) -> str | None:
     """pandas reads the labels None and NA as nulls unless it is told not to."""
-    spec: Any = engine.batch_manager.active_batch_spec or {}
+    spec = reading_of(active_batch(engine))
     options = spec.get("reader_options") or {}
     parsed = spec.get("reader_method") in ("read_csv", "read_table", "read_excel")
     if parsed and options.get("keep_default_na", True) and options.get("na_filter", True):

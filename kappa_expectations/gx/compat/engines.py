@@ -1,6 +1,6 @@
-"""How to reach the data of each GX engine. Optional ones are imported only when they are used."""
+"""How to reach a batch's data on each engine. Optional engines are imported only when used."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NamedTuple, TypeAlias
 
@@ -61,5 +61,42 @@ ENGINES: dict[type, Engine] = {
 }
 
 
-def engine_of(execution_engine: object) -> Engine:
-    return next(engine for kind, engine in ENGINES.items() if isinstance(execution_engine, kind))
+def connect(batch: Any) -> AbstractContextManager[AsTable | None]:
+    return _engine_of(batch).connect(batch.data.execution_engine)
+
+
+def place_of(batch: Any) -> object:
+    return _engine_of(batch).place(batch)
+
+
+def _engine_of(batch: Any) -> Engine:
+    runs_on = batch.data.execution_engine
+    return next(engine for kind, engine in ENGINES.items() if isinstance(runs_on, kind))
+
+
+def active_batch(engine: Any) -> Any:
+    return engine.batch_manager.active_batch
+
+
+def records_of(batch: Any, domain: Mapping[str, Any]) -> Any:
+    """The batch's rows that meet the domain's row condition, if it has one."""
+    # Loaded into its engine, the batch would become the one that the rest of the suite checks.
+    engine, name = batch.data.execution_engine, f"agreement-{id(batch)}"
+    engine.batch_manager.batch_data_cache[name] = batch.data
+    try:
+        return engine.get_domain_records({**domain, "batch_id": name})
+    finally:
+        del engine.batch_manager.batch_data_cache[name]
+
+
+def reading_of(batch: Any) -> dict[str, Any]:
+    """What GX was told to read, apart from the asset's name."""
+    return {name: each for name, each in batch.batch_spec.items() if name != "data_asset_name"}
+
+
+def without_temporary_table(batch: Any) -> Any:
+    """Such a table exists only for the connection that made it, which is not the one that joins."""
+    if getattr(batch.datasource, "create_temp_table", False):
+        spec = type(batch.batch_spec)(batch.batch_spec, create_temp_table=False)
+        batch._data, _ = batch.data.execution_engine.get_batch_data_and_markers(spec)
+    return batch

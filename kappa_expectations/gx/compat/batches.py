@@ -1,0 +1,137 @@
+"""A batch's parameters and date, and the other batches of its asset."""
+
+import re
+from collections.abc import Mapping
+from datetime import date
+from typing import Any, NamedTuple, TypeAlias
+
+from great_expectations.datasource.fluent.interfaces import Batch
+from great_expectations.exceptions.exceptions import NoAvailableBatchesError
+
+from kappa_expectations.gx.compat.engines import without_temporary_table
+
+Parameters: TypeAlias = Mapping[str, Any]
+
+# These say where one asset's own data is, and not which part of it.
+_PLACES = ("path", "dataframe")
+_DATE_PARTS = ("year", "month", "day")
+
+
+def context_of(batch: Any) -> Any:
+    return batch.datasource.data_context
+
+
+def parameters_of(batch: Any) -> dict[str, Any]:
+    """Which part of its asset the batch is, also where GX chose the latest by itself."""
+    return comparable(batch.batch_request.options)
+
+
+def comparable(parameters: Parameters) -> dict[str, Any]:
+    """The same for a table as for files, in any version of GX.
+
+    >>> comparable({"path": "eu_2027-03.csv", "year": "2027", "month": "03", "region": "01"})
+    {'year': 2027, 'month': 3, 'region': '01'}
+    """
+    return {
+        name: _number_or_text(value) if name in _DATE_PARTS else value
+        for name, value in parameters.items()
+        if name not in _PLACES and value is not None
+    }
+
+
+def dated(parameters: Parameters) -> tuple[date | None, dict[str, Any]]:
+    """The first day of a batch, and those of its parameters that are no part of its date.
+
+    >>> dated({"year": "2027", "month": "03", "region": "eu"})
+    (datetime.date(2027, 3, 1), {'region': 'eu'})
+    >>> dated({"loaded_on": "2027-03-05"})
+    (datetime.date(2027, 3, 5), {})
+    """
+    rest = comparable(parameters)
+    days = [name for name, value in rest.items() if re.fullmatch(r"\d{4}-\d\d-\d\d", str(value))]
+    try:
+        if len(days) == 1:
+            return date.fromisoformat(str(rest.pop(days[0]))), rest
+        return date(rest.pop("year"), rest.pop("month", 1), rest.pop("day", 1)), rest
+    except (KeyError, TypeError, ValueError):
+        return None, comparable(parameters)
+
+
+class Split(NamedTuple):
+    """An asset, and the way in which a batch definition cuts it into batches."""
+
+    asset: Any
+    partitioner: Any = None
+
+    @classmethod
+    def of(cls, batch: Any) -> "Split":
+        return cls(batch.data_asset, batch.batch_request.partitioner)
+
+    @classmethod
+    def by(cls, definition: Any) -> "Split":
+        return cls(definition.data_asset, definition.partitioner)
+
+    @property
+    def has_paths(self) -> bool:
+        return "path" in self.asset.get_batch_parameters_keys()
+
+    @property
+    def parameter_names(self) -> set[str]:
+        if self.partitioner is None:
+            return set()
+        return set(self.asset.get_batch_parameters_keys(self.partitioner)) - set(_PLACES)
+
+    def files(self, parameters: Parameters) -> list[dict[str, Any]]:
+        """The path and parameters of each file whose name matches. GX reads only the last."""
+        if not hasattr(self.partitioner, "regex"):
+            return []
+        wanted = comparable(parameters).items()
+        return [each for each in self._listed() if wanted <= comparable(each).items()]
+
+    def typed(self, parameters: Parameters) -> dict[str, Any]:
+        """As GX compares them: a column's values as numbers, and a file name's parts as spelled."""
+        if not hasattr(self.partitioner, "regex"):
+            return {name: _number_or_text(value) for name, value in parameters.items()}
+        *_, spelled = {}, *self.files(parameters)
+        return {
+            name: spelled.get(name, str(value)) if name in _DATE_PARTS else value
+            for name, value in parameters.items()
+        }
+
+    def before(self, parameters: Parameters) -> list[dict[str, Any]]:
+        """The parameters of each batch that differs only by an earlier date, latest first."""
+        today, rest = dated(parameters)
+        if today is None:
+            return []
+        found = ((*dated(each), comparable(each)) for each in self._listed())
+        days = {day: each for day, others, each in found if day and day < today and others == rest}
+        return [days[day] for day in sorted(days, reverse=True)]
+
+    def load(self, parameters: Parameters) -> Batch | None:
+        """The batch that is being validated stays the active one."""
+        if hasattr(self.partitioner, "regex") and "path" not in parameters:
+            if not (files := self.files(parameters)):
+                return None
+            parameters = {"path": files[-1]["path"]}
+        else:
+            parameters = {**parameters, **comparable(parameters)}
+        try:
+            batch: Batch = self.asset.get_batch(self._request(parameters))
+        except NoAvailableBatchesError:
+            return None
+        return without_temporary_table(batch)
+
+    def _listed(self) -> list[dict[str, Any]]:
+        # A table's batches are listed with the asset's own metadata.
+        names = {*self.parameter_names, "path"}
+        listed = self.asset.get_batch_identifiers_list(self._request({}))
+        return [{name: each[name] for name in each if name in names} for each in listed]
+
+    def _request(self, parameters: Parameters) -> Any:
+        return self.asset.build_batch_request(
+            dict(parameters) or None, partitioner=self.partitioner
+        )
+
+
+def _number_or_text(value: object) -> object:
+    return int(value) if isinstance(value, str) and value.isdecimal() else value
