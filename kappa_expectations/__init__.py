@@ -1,30 +1,13 @@
-"""Great Expectations gates for agreement between raters. Importing the package registers them."""
+"""Great Expectations gates for agreement between raters.
 
-from kappa_expectations.functions.measuring import Agreement, agreement, cohen_kappa, disputed_items
-from kappa_expectations.gx.action import AgreementWebhookAction
-from kappa_expectations.gx.expectations import (
-    ExpectAnnotationAgreementToBeBetween,
-    ExpectColumnPairKappaToBeBetween,
-    ExpectFeedKappaToBeBetween,
-    ExpectMulticolumnAgreementToBeBetween,
-)
-from kappa_expectations.gx.export import disputed_items_in
-from kappa_expectations.gx.guard import UnguardedStoreError
-from kappa_expectations.model.reasons import DataError
-from kappa_expectations.testing import assert_agreement
+Importing the package registers them with GX, at once or as soon as GX is imported. The names in
+`__init__.pyi` load when first used, because GX takes seconds and only the expectations need it.
+"""
 
-__all__ = [
-    "Agreement",
-    "AgreementWebhookAction",
-    "DataError",
-    "ExpectAnnotationAgreementToBeBetween",
-    "ExpectColumnPairKappaToBeBetween",
-    "ExpectFeedKappaToBeBetween",
-    "ExpectMulticolumnAgreementToBeBetween",
-    "UnguardedStoreError",
-    "agreement",
-    "assert_agreement",
-    "cohen_kappa",
-    "disputed_items",
-    "disputed_items_in",
-]
+from importlib import import_module
+
+from lazy_loader import attach_stub
+from wrapt import register_post_import_hook
+
+__getattr__, __dir__, __all__ = attach_stub(__name__, __file__)
+register_post_import_hook(lambda _: import_module(f"{__name__}.gx.plugin"), "great_expectations")

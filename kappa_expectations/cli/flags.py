@@ -10,10 +10,11 @@ from typing import Any, TypeVar
 
 import click
 
-from kappa_expectations.gate.check import METHOD_OPTIONS, RULE_OPTIONS
+from kappa_expectations.gate.constraints import Form
+from kappa_expectations.gate.declaring import Option
+from kappa_expectations.gate.options import OPTIONS
 from kappa_expectations.model.wording import quoted
 from kappa_expectations.report.results import SEVERITIES
-from kappa_expectations.stats.coefficients import COEFFICIENTS
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _FORMS = (
@@ -66,14 +67,35 @@ def _encoding(_: click.Context, __: click.Parameter, name: str) -> str:
 
 
 _MANY: dict[str, Any] = {"multiple": True}
-_LISTS: dict[str, Any] = {"multiple": True, "callback": _comma_lists}
 _RENAMES: dict[str, Any] = {"multiple": True, "callback": _renames}
-_PARSED: dict[str, Any] = {"callback": _json_or_word}
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
-_LEVELS = ["nominal", "ordinal", "interval", "ratio"]
-_FIGURES = ["estimate", "lower_bound", "upper_bound"]
-_GROUPS = ["label", "rater", "rater_pair"]
+_SHORT_NAMES = {"min_value": ["--min"], "max_value": ["--max"]}
+_SETTINGS: dict[Form, dict[str, Any]] = {
+    Form.WORD: {},
+    Form.NUMBER: {"type": float},
+    Form.WHOLE_NUMBER: {"type": int},
+    Form.SWITCH: {"is_flag": True},
+    Form.REPEATED: _MANY,
+    Form.COMMA_LIST: {"multiple": True, "callback": _comma_lists},
+    Form.RENAMES: _RENAMES,
+    Form.JSON_OR_WORD: {"callback": _json_or_word},
+}
+
+
+def _flag_for(option: Option) -> Any:
+    """A flag has no default of its own, so that the defaults stay the expectations'."""
+    takes, text = option.takes, option.help
+    settings = {"metavar": takes.placeholder, **_SETTINGS[takes.form]}
+    if option.name == "coefficient":
+        settings["metavar"], text = "NAME", f"One of {', '.join(takes.choices)}."
+    elif takes.choices:
+        settings["type"] = click.Choice(takes.choices)
+    if option.default and option.name != "coefficient":
+        text = f"{text}  [default: {option.default}]"
+    names = [*_SHORT_NAMES.get(option.name, ()), f"--{option.name.replace('_', '-')}"]
+    return click.option(*names, option.name, help=text, **settings)
+
 
 _FLAGS = [
     _flag("--column", "A rater's column. Give it once for each rater.", "NAME", **_MANY),
@@ -84,30 +106,8 @@ _FLAGS = [
     _flag("--other-column", "The second file's labels, if named differently.", "NAME"),
     _flag("--other-key other_key_columns", "Its key, if named differently.", "NAME", **_MANY),
     _flag("--where", "Keep rows such as lang=en, lang!=en or score>=3.", "CONDITION", **_MANY),
-    _flag("--min --min-value min_value", "The least value that passes.", float),
-    _flag("--max --max-value max_value", "The greatest value that passes.", float),
-    _flag("--strict-min", "Fail a value that equals --min."),
-    _flag("--strict-max", "Fail a value that equals --max."),
-    _flag("--gate-on", "Which figure must meet the thresholds.", _FIGURES),
-    _flag("--confidence-level", "Of the interval; 0.95 by default.", float),
-    _flag("--min-coverage", "The least share of items measured; 0.9 by default.", float),
-    _flag("--min-items", "The fewest items measured; 2 by default.", int),
-    _flag("--on-unanimous", "When every rating is the same label.", ["fail", "pass"]),
-    _flag("--baseline", "An earlier value, or 'history' with --save-to.", "VALUE", **_PARSED),
-    _flag("--max-drop", "The largest drop from --baseline that passes.", float),
-    _flag("--coefficient", f"One of {', '.join(COEFFICIENTS)}.", "NAME"),
-    _flag("--weights", "linear, quadratic, or a JSON matrix over --labels.", "KIND", **_PARSED),
-    _flag("--level", "For krippendorff_alpha.", _LEVELS),
-    _flag("--labels", "All the labels, lowest first.", "A,B,...", **_LISTS),
-    _flag("--missing-values", "Values that mean no label.", "A,B,...", **_LISTS),
-    _flag("--label-map", "Rename a label.", "OLD=NEW", **_RENAMES),
+    *map(_flag_for, OPTIONS.values()),
     _flag("--label-map-for", "Rename one rater's label.", "RATER OLD=NEW", nargs=2, **_RENAMES),
-    _flag("--count-column", "How many items each row stands for.", "NAME"),
-    _flag("--segment-by", "Also gate each value of this column.", "NAME", **_MANY),
-    _flag("--for-each", "Also gate each of these.", _GROUPS, **_MANY),
-    _flag("--reference", "The rater whose labels are taken as right.", "RATER"),
-    _flag("--on-duplicates", "For repeated ratings or keys.", ["fail", "drop", "latest"]),
-    _flag("--order-column", "Says which repeat is the latest.", "NAME"),
     _flag("--severity", "How grave a failure is; see --fail-on.", list(SEVERITIES)),
     _flag("--description", "The gate's name in reports.", "TEXT"),
     _flag("--id ids", "List disputed items by this column.", "NAME", **_MANY),
@@ -131,7 +131,7 @@ def expectation_fields(flags: Mapping[str, Any], n_files: int) -> dict[str, Any]
     flags = {**flags, "label_map": [*flags["label_map"], *flags["label_map_for"]]}
     given = {
         name: list(value) if isinstance(value, tuple) else value
-        for name in (*_FORM_FLAGS, *METHOD_OPTIONS, *RULE_OPTIONS)
+        for name in (*_FORM_FLAGS, *OPTIONS)
         if (value := flags[name]) is not False and value not in (None, (), [])
     }
     form, columns = given.keys() & _FORM_FLAGS, given.pop("column", [])

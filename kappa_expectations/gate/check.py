@@ -1,27 +1,18 @@
 """One agreement check: where the ratings are, what to measure and what passes."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from kappa_expectations.gate.options import Method, Rule
-from kappa_expectations.gate.parsing import parse
+from kappa_expectations.gate.conflicts import conflicts
+from kappa_expectations.gate.inputs import inputs_among, parse
+from kappa_expectations.gate.options import METHOD_OPTIONS, RULE_OPTIONS, Method, Rule
 from kappa_expectations.model.layouts import Feed, Join, Layout, Long, ScoreRequest, Wide
 from kappa_expectations.model.policy import Design, Policy, Reading
-from kappa_expectations.model.wording import joined, listed, quoted
+from kappa_expectations.model.wording import joined, listed
 from kappa_expectations.resolve.columns import missing_numbers
 from kappa_expectations.stats.coefficients import COEFFICIENTS, Coefficient
-
-METHOD_OPTIONS = tuple(field.name for field in fields(Method))
-RULE_OPTIONS = tuple(field.name for field in fields(Rule))
-_INPUTS = {
-    ("column_A", "column_B"): "cohen_kappa",
-    ("column_list",): "fleiss_kappa",
-    ("item_columns", "rater_column", "label_column"): "fleiss_kappa",
-    ("column", "key_columns"): "cohen_kappa",
-}
-_OPTIONAL_INPUTS = {"column": ("other_column", "other_key_columns")}
 
 
 @dataclass(frozen=True)
@@ -35,21 +26,21 @@ class Check:
     @classmethod
     def of(cls, given: Mapping[str, Any], *, judge: bool = True) -> "Check":
         """From an expectation's fields. Raises a ValueError that lists all that is wrong."""
-        required = next((names for names in _INPUTS if set(names) <= given.keys()), None)
-        if required is None:
-            raise ValueError(f"say where the ratings are: {', or '.join(map(joined, _INPUTS))}")
-        inputs = (*required, *_OPTIONAL_INPUTS.get(required[0], ()))
-        _refuse_unknown(given.keys() - {*inputs, *METHOD_OPTIONS, *(RULE_OPTIONS * judge)})
-        parsed = {"coefficient": _INPUTS[required]}
+        form = inputs_among(given)
+        inputs = [*form.required, *form.optional]
+        _refuse_unknown(given.keys() - {*inputs, *METHOD_OPTIONS, *(RULE_OPTIONS if judge else ())})
+        parsed = {"coefficient": form.coefficient}
+        if given.get("as_of") is not None:
+            parsed["on_duplicates"] = "latest"
         parsed |= {name: parse(name, value) for name, value in given.items()}
 
-        def part(names: tuple[str, ...]) -> dict[str, Any]:
+        def part(names: Iterable[str]) -> dict[str, Any]:
             return {name: parsed[name] for name in names if name in parsed}
 
         rule = Rule(**part(RULE_OPTIONS)) if judge else None
         check = cls(part(inputs), Method(**part(METHOD_OPTIONS)), rule)
-        if conflicts := list(check._conflicts()):
-            raise ValueError("; ".join(conflicts))
+        if refusals := list(conflicts(check)):
+            raise ValueError("; ".join(refusals))
         return check
 
     @property
@@ -111,44 +102,6 @@ class Check:
             or any(rater for rater, _, _ in self.policy.renames)
             or self.method.reference
         )
-
-    def _conflicts(self) -> Iterator[str]:
-        layout, method = self.layout, self.method
-        yield from method.conflicts()
-        if self.rule:
-            yield from self.rule.conflicts(method)
-        if isinstance(layout, Wide):
-            roles = [*layout.raters, *layout.segments, layout.count_column]
-            if method.on_duplicates != "fail":
-                yield "on_duplicates needs keys, and a column per rater has none"
-        else:
-            roles = list(layout.batch.keys if isinstance(layout, Join) else layout.items)
-            roles += (
-                [layout.batch.label] if isinstance(layout, Join) else [layout.rater, layout.label]
-            )
-            if method.count_column is not None:
-                yield "count_column applies only to a column per rater"
-        twice = {name for name in roles if name and roles.count(name) > 1}
-        if isinstance(layout, Join) and layout.other.label in layout.other.keys:
-            twice.add(layout.other.label)
-        if twice:
-            yield f"column {listed(sorted(twice))} is given twice; each role needs its own column"
-        if isinstance(layout, Join) and len(layout.batch.keys) != len(layout.other.keys):
-            yield "other_key_columns must name as many columns as key_columns"
-        if not isinstance(layout, Long):
-            yield from self._rater_conflicts(layout.raters)
-
-    def _rater_conflicts(self, raters: tuple[str, ...]) -> Iterator[str]:
-        method = self.method
-        if self.coefficient.design is Design.TWO_RATERS and len(raters) > 2:
-            instead = "conger_kappa" if method.coefficient == "cohen_kappa" else "fleiss_kappa"
-            yield f"{method.coefficient} compares two raters; for {len(raters)}, use {instead}"
-        if "column_list" not in self.inputs and set(method.group_kinds) - {"label"}:
-            yield "with two raters, for_each can only be 'label'"
-        named = {"label_map": [rater for rater, _, _ in self.policy.renames]}
-        for option, names in {**named, "reference": [method.reference]}.items():
-            for name in sorted({name for name in names if name and name not in raters}):
-                yield f"{option} names {quoted(name)}, but the columns are {listed(raters)}"
 
 
 def _refuse_unknown(names: set[str]) -> None:

@@ -1,34 +1,81 @@
-"""The options, their defaults, and the combinations that are refused."""
+"""Every option, declared once. GX does not store defaults, so changing one changes saved gates."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
+from kappa_expectations.gate import constraints as takes
+from kappa_expectations.gate.constraints import any_of, one_of
+from kappa_expectations.gate.declaring import Job, declared_on, option
 from kappa_expectations.model.policy import Reading
-from kappa_expectations.model.values import LARGEST_NUMBER, Label, meaning, spelling
-from kappa_expectations.model.wording import listed
 from kappa_expectations.stats.coefficients import COEFFICIENTS
 
-NO_THRESHOLD = "a gate needs min_value or max_value, or it would pass on anything"
+_measures = partial(option, changes_value=True)
 
 
 @dataclass(frozen=True)
 class Method:
-    """What to measure. GX does not store defaults, so changing one changes saved gates."""
+    """What to measure."""
 
-    coefficient: str
-    weights: str | list[list[float]] | None = None
-    level: str = "nominal"
-    labels: list[Label] | None = None
-    label_map: list[list[Any]] | None = None
-    missing_values: list[Label] | None = None
-    count_column: str | None = None
-    confidence_level: float = 0.95
-    segment_by: list[str] | None = None
-    for_each: str | list[str] | None = None
-    on_duplicates: str = "fail"
-    order_column: str | None = None
-    reference: str | None = None
+    coefficient: str = _measures(
+        "cohen_kappa", one_of(*COEFFICIENTS), Job.COEFFICIENT, "Which coefficient to measure."
+    )
+    weights: str | list[Any] | None = _measures(
+        None, takes.WEIGHTS, Job.COEFFICIENT, "linear, quadratic, or a matrix over the labels."
+    )
+    level: str = _measures(
+        "nominal",
+        one_of("nominal", "ordinal", "interval", "ratio", "jaccard", "masi"),
+        Job.COEFFICIENT,
+        "How far apart two labels are, for krippendorff_alpha.",
+    )
+    span_match: str = _measures(
+        "exact", one_of("exact", "overlap"), Job.COEFFICIENT, "When two spans match, for span_f1."
+    )
+    confidence_level: float = option(0.95, takes.CONFIDENCE, Job.COEFFICIENT, "Of the interval.")
+    cluster_by: list[str] | None = option(
+        None, takes.COLUMNS, Job.COEFFICIENT, "Widens the interval for items that share this."
+    )
+    raters_sampled: bool = option(
+        False, takes.SWITCH, Job.COEFFICIENT, "The interval of icc2 speaks for raters like these."
+    )
+    labels: list[Any] | None = _measures(
+        None, takes.LABELS, Job.LABELS, "All the labels, lowest first."
+    )
+    label_map: list[Any] | None = _measures(None, takes.RENAMES, Job.LABELS, "Renames labels.")
+    missing_values: list[Any] | None = _measures(
+        None, takes.GAPS, Job.LABELS, "Values that mean no label."
+    )
+    label_separator: str | None = _measures(
+        None, takes.TEXT, Job.LABELS, "Splits a cell into a set of labels."
+    )
+    count_column: str | None = _measures(
+        None, takes.NAME, Job.ROWS, "How many items each row stands for."
+    )
+    weight_column: str | None = _measures(
+        None, takes.NAME, Job.ROWS, "Each item's sampling weight."
+    )
+    on_duplicates: str = _measures(
+        "fail", one_of("fail", "drop", "latest"), Job.ROWS, "For repeated ratings or keys."
+    )
+    order_column: str | None = _measures(
+        None, takes.NAME, Job.ROWS, "Says which repeat is the latest."
+    )
+    as_of: str | None = _measures(
+        None, takes.MOMENT, Job.ROWS, "Takes each latest row up to this date, time or number."
+    )
+    segment_by: list[str] | None = option(
+        None, takes.COLUMNS, Job.GROUPS, "Also gates each value of this column."
+    )
+    for_each: list[str] | str | None = option(
+        None, any_of("label", "rater", "rater_pair"), Job.GROUPS, "Also gates each of these."
+    )
+    reference: str | None = option(
+        None, takes.NAME, Job.GROUPS, "The rater whose labels are taken as right."
+    )
+    candidate: str | None = _measures(
+        None, takes.NAME, Job.GROUPS, "A rater who would stand in for the rest."
+    )
 
     @property
     def reading(self) -> Reading:
@@ -43,52 +90,60 @@ class Method:
     def group_kinds(self) -> list[str]:
         return [self.for_each] if isinstance(self.for_each, str) else self.for_each or []
 
-    def conflicts(self) -> Iterator[str]:
-        distance_from = COEFFICIENTS[self.coefficient].distance_from
-        if self.weights is not None and distance_from != "weights":
-            instead = "; use level" if distance_from == "level" else ""
-            yield f"weights do not apply to {self.coefficient}{instead}"
-        if self.level != "nominal" and distance_from != "level":
-            instead = "; use weights" if distance_from == "weights" else ""
-            yield f"level applies to krippendorff_alpha, not to {self.coefficient}{instead}"
-        if isinstance(self.weights, list) and len(self.weights) != len(self.labels or ()):
-            yield "a matrix of weights needs labels, with one label for each of its rows"
-        if (self.on_duplicates == "latest") != (self.order_column is not None):
-            yield "on_duplicates='latest' and order_column go together"
-        if self.reading is Reading.SCORE and ("label" in self.group_kinds or self.reference):
-            yield "for_each='label' and reference need labels, and this coefficient reads scores"
-        yield from self._label_conflicts()
-
-    def _label_conflicts(self) -> Iterator[str]:
-        missing = {spelling(value) for value in self.missing_values or ()}
-        if both := [label for label in self.labels or () if spelling(label) in missing]:
-            yield f"{listed(both)} cannot be in both labels and missing_values"
-        meanings = [meaning(label) for label in self.labels or ()]
-        numbers = [means for means in meanings if not isinstance(means, str)]
-        if self.reading is Reading.RATIO and len([n for n in numbers if n >= 0]) < len(meanings):
-            yield "level='ratio' needs labels that are numbers from 0 up"
-        if self.reading not in (Reading.RATIO, Reading.SCORE):
-            return
-        if 0 < len(numbers) < len(meanings):
-            yield "this coefficient takes numbers by value, so labels cannot mix them with words"
-        if not all(-LARGEST_NUMBER <= number <= LARGEST_NUMBER for number in numbers):
-            yield f"labels that are taken by value must lie within ±{LARGEST_NUMBER:g}"
-
 
 @dataclass(frozen=True)
 class Rule:
     """What passes."""
 
-    min_value: float | None = None
-    max_value: float | None = None
-    strict_min: bool = False
-    strict_max: bool = False
-    min_coverage: float = 0.9
-    min_items: int = 2
-    on_unanimous: str = "fail"
-    gate_on: str = "estimate"
-    baseline: float | str | None = None
-    max_drop: float | None = None
+    min_value: float | None = option(
+        None, takes.THRESHOLD, Job.THRESHOLDS, "The least value that passes."
+    )
+    max_value: float | None = option(
+        None, takes.THRESHOLD, Job.THRESHOLDS, "The greatest value that passes."
+    )
+    strict_min: bool = option(False, takes.SWITCH, Job.THRESHOLDS, "A value on the minimum fails.")
+    strict_max: bool = option(False, takes.SWITCH, Job.THRESHOLDS, "A value on the maximum fails.")
+    gate_on: str = option(
+        "estimate",
+        one_of("estimate", "lower_bound", "upper_bound"),
+        Job.THRESHOLDS,
+        "Which figure must meet the thresholds.",
+    )
+    min_coverage: float = option(
+        0.9, takes.SHARE, Job.THRESHOLDS, "The least share of the items that is measured."
+    )
+    min_items: int = option(2, takes.COUNT, Job.THRESHOLDS, "The fewest items that are measured.")
+    on_unanimous: str = option(
+        "fail", one_of("fail", "pass"), Job.THRESHOLDS, "When every rating is the same."
+    )
+    raters: list[str] | None = option(
+        None, takes.RATERS, Job.GROUPS, "With a row per rating, the raters who must be there."
+    )
+    min_rater_coverage: float | None = option(
+        None, takes.SHARE, Job.GROUPS, "The least share of the items that each rater has rated."
+    )
+    group_rule: str = option(
+        "adjusted",
+        one_of("adjusted", "each"),
+        Job.GROUPS,
+        "Allow for noise among many groups, or hold each to the thresholds.",
+    )
+    max_gap: float = option(
+        0.1, takes.DIFFERENCE, Job.GROUPS, "How far the candidate may be behind the rest."
+    )
+    baseline: float | str | None = option(
+        None, takes.BASELINE, Job.DRIFT, "An earlier value, or 'history'."
+    )
+    max_drop: float | None = option(
+        None, takes.DIFFERENCE, Job.DRIFT, "The largest drop from the baseline that passes."
+    )
+    history: str | None = option(None, takes.PLACE, Job.DRIFT, "Where the series of runs is kept.")
+    series: str | None = option(
+        None, takes.NAME, Job.DRIFT, "Names the series, to split or to continue one."
+    )
+    baseline_since: str | None = option(
+        None, takes.DAY, Job.DRIFT, "Accepts a new level: earlier batches are no baseline."
+    )
 
     @property
     def thresholds(self) -> list[float]:
@@ -108,21 +163,6 @@ class Rule:
         figures = {"estimate": "value", "lower_bound": "lower", "upper_bound": "upper"}
         return getattr(estimate, figures[self.gate_on])
 
-    def conflicts(self, method: Method) -> Iterator[str]:
-        if not self.thresholds:
-            if self.baseline is None:
-                yield NO_THRESHOLD
-            elif self.baseline == "history":
-                yield "baseline='history' needs min_value too, to judge the first run"
-            elif method.segment_by or method.for_each:
-                yield "segment_by and for_each need min_value or max_value"
-        if (self.baseline is None) != (self.max_drop is None):
-            yield "baseline and max_drop go together"
-        if self.strict_min and self.min_value is None:
-            yield "strict_min needs min_value"
-        if self.strict_max and self.max_value is None:
-            yield "strict_max needs max_value"
-        if len(self.thresholds) == 2 and (
-            self.is_above(self.min_value) or self.is_below(self.max_value)
-        ):
-            yield "no value lies between min_value and max_value"
+
+METHOD_OPTIONS, RULE_OPTIONS = declared_on(Method), declared_on(Rule)
+OPTIONS = METHOD_OPTIONS | RULE_OPTIONS

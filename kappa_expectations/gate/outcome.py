@@ -34,6 +34,9 @@ class Outcome:
     measurement: Measurement | None = None
     disputes: dict[str, Any] = field(default_factory=dict)
 
+    def noting(self, **parts: Any) -> "Outcome":
+        return replace(self, details={**self.details, **parts})
+
     @property
     def result(self) -> dict[str, Any]:
         """As GX stores it."""

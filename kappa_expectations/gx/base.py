@@ -14,11 +14,12 @@ from great_expectations.expectations.model_field_types import ConditionParser
 from great_expectations.expectations.row_conditions import RowConditionType
 from great_expectations.validator.validator import ValidationDependencies
 
-from kappa_expectations.gate.check import METHOD_OPTIONS, RULE_OPTIONS, Check
+from kappa_expectations.gate.check import Check
+from kappa_expectations.gate.conflicts import NO_THRESHOLD
+from kappa_expectations.gate.inputs import FIELDS, parse
 from kappa_expectations.gate.listing import Listing, with_disputes
-from kappa_expectations.gate.options import NO_THRESHOLD, Method, Rule
+from kappa_expectations.gate.options import OPTIONS
 from kappa_expectations.gate.outcome import evaluate
-from kappa_expectations.gate.parsing import is_parsed_here, parse
 from kappa_expectations.gx.guard import guard_store_being_written
 from kappa_expectations.gx.history import earlier_runs
 from kappa_expectations.gx.metric import METRIC_NAME, state_metric
@@ -26,47 +27,34 @@ from kappa_expectations.gx.renderers import AgreementRenderers
 from kappa_expectations.gx.sources import Request, missing_label_hint, open_source
 from kappa_expectations.model.reasons import DataError
 
-_THRESHOLDS = ("min_value", "max_value", "baseline")
+_THRESHOLDS = ("min_value", "max_value", "baseline", "candidate")
+# To leave one of these out would check something else than the suite says.
+_NEVER_NONE = (*_THRESHOLDS, "as_of", "raters", "min_rater_coverage")
 _UNCHECKED: Any = {"$PARAMETER": "unchecked"}
-OPTION_KEYS = tuple(
-    name
-    for name in (*METHOD_OPTIONS, *RULE_OPTIONS)
-    if name not in ("count_column", "on_duplicates", "order_column")
-)
+_OPTION_FIELDS: Any = {
+    name: (each.type | SuiteParameterDict, pydantic.Field(each.default, description=each.help))
+    for name, each in OPTIONS.items()
+}
 
 
-class AgreementExpectation(AgreementRenderers, BatchExpectation):
+class _Unregistered(BatchExpectation):
+    @classmethod
+    def is_abstract(cls) -> bool:
+        """GX registers every class that is not abstract."""
+        return not cls.args_keys
+
+
+_WithOptions: Any = pydantic.create_model("_WithOptions", __base__=_Unregistered, **_OPTION_FIELDS)
+
+
+class AgreementExpectation(AgreementRenderers, _WithOptions):  # type: ignore[misc]
     """docs/reference.md describes the options."""
 
-    min_value: float | SuiteParameterDict | None = Rule.min_value
-    max_value: float | SuiteParameterDict | None = Rule.max_value
-    strict_min: bool | SuiteParameterDict = Rule.strict_min
-    strict_max: bool | SuiteParameterDict = Rule.strict_max
-    min_coverage: float | SuiteParameterDict = Rule.min_coverage
-    min_items: int | SuiteParameterDict = Rule.min_items
-    on_unanimous: str | SuiteParameterDict = Rule.on_unanimous
-    gate_on: str | SuiteParameterDict = Rule.gate_on
-    baseline: float | str | SuiteParameterDict | None = Rule.baseline
-    max_drop: float | SuiteParameterDict | None = Rule.max_drop
-    weights: str | list[Any] | SuiteParameterDict | None = Method.weights
-    level: str | SuiteParameterDict = Method.level
-    labels: list[Any] | SuiteParameterDict | None = Method.labels
-    label_map: list[Any] | dict[Any, Any] | None = Method.label_map
-    missing_values: list[Any] | SuiteParameterDict | None = Method.missing_values
-    confidence_level: float | SuiteParameterDict = Method.confidence_level
-    segment_by: list[str] | str | SuiteParameterDict | None = Method.segment_by
-    for_each: list[str] | str | SuiteParameterDict | None = Method.for_each
-    reference: str | SuiteParameterDict | None = Method.reference
     row_condition: RowConditionType = None
     condition_parser: ConditionParser | None = None
 
     # A row condition that is not a domain key is silently ignored.
     domain_keys: ClassVar[tuple[str, ...]] = ("batch_id", "row_condition", "condition_parser")
-
-    @classmethod
-    def is_abstract(cls) -> bool:
-        """GX registers every class that is not abstract."""
-        return not cls.args_keys
 
     def __init__(self, **fields: Any) -> None:
         if "batch_id" not in fields:
@@ -81,7 +69,7 @@ class AgreementExpectation(AgreementRenderers, BatchExpectation):
 
     @classmethod
     def _is_option(cls, name: str) -> bool:
-        return is_parsed_here(name) and name in cls.__fields__
+        return name in FIELDS and name in cls.__fields__
 
     @pydantic.root_validator(pre=True)
     def _parse_options(cls, fields: dict[str, Any]) -> dict[str, Any]:
@@ -97,13 +85,14 @@ class AgreementExpectation(AgreementRenderers, BatchExpectation):
     def configuration(self) -> ExpectationConfiguration:
         if self.id:
             guard_store_being_written()
-        return super().configuration
+        configuration: ExpectationConfiguration = super().configuration
+        return configuration
 
     def to_check(self) -> Check:
         """Raises ValueError for options that are wrong, or that are still suite parameters."""
-        names = [name for name in self.__fields_set__ if is_parsed_here(name)]
+        names = [name for name in self.__fields_set__ if name in FIELDS]
         given = {name: getattr(self, name) for name in names}
-        for name in _THRESHOLDS:
+        for name in _NEVER_NONE:
             if self.batch_id and name in given and given[name] is None:
                 raise ValueError(f"the suite parameter for {name} is None, which checks nothing")
         return Check.of(given)
@@ -112,14 +101,14 @@ class AgreementExpectation(AgreementRenderers, BatchExpectation):
         return Request(check.counted_layout)
 
     def domain(self) -> dict[str, Any]:
-        return self.dict(include=set(self.domain_keys), exclude_none=True)
+        return dict(self.dict(include=set(self.domain_keys), exclude_none=True))
 
     def get_validation_dependencies(
         self,
         execution_engine: ExecutionEngine | None = None,
         runtime_configuration: dict[str, Any] | None = None,
     ) -> ValidationDependencies:
-        result_format = (runtime_configuration or {}).get("result_format", self.result_format)
+        result_format: Any = (runtime_configuration or {}).get("result_format", self.result_format)
         dependencies = ValidationDependencies({}, parse_result_format(result_format))
         try:
             metric = state_metric(self.domain(), self.request(self.to_check()))

@@ -6,12 +6,10 @@ from great_expectations.compatibility import pydantic
 from great_expectations.core.suite_parameters import SuiteParameterDict
 
 from kappa_expectations.gate.check import Check
-from kappa_expectations.gate.options import Method
-from kappa_expectations.gx.base import OPTION_KEYS, AgreementExpectation
+from kappa_expectations.gate.options import OPTIONS
+from kappa_expectations.gx.base import AgreementExpectation
 from kappa_expectations.gx.other_feed import OtherFeed
 from kappa_expectations.gx.sources import Request
-
-_DUPLICATE_KEYS = ("on_duplicates", "order_column")
 
 
 class ExpectColumnPairKappaToBeBetween(AgreementExpectation):
@@ -24,10 +22,9 @@ class ExpectColumnPairKappaToBeBetween(AgreementExpectation):
     column_A: str | SuiteParameterDict
     column_B: str | SuiteParameterDict
     coefficient: str | SuiteParameterDict = "cohen_kappa"
-    count_column: str | SuiteParameterDict | None = Method.count_column
 
     args_keys: ClassVar[tuple[str, ...]] = ("column_A", "column_B")
-    success_keys: ClassVar[tuple[str, ...]] = (*args_keys, "count_column", *OPTION_KEYS)
+    success_keys: ClassVar[tuple[str, ...]] = (*args_keys, *OPTIONS)
 
 
 class ExpectMulticolumnAgreementToBeBetween(AgreementExpectation):
@@ -35,10 +32,9 @@ class ExpectMulticolumnAgreementToBeBetween(AgreementExpectation):
 
     column_list: list[str] | SuiteParameterDict
     coefficient: str | SuiteParameterDict = "fleiss_kappa"
-    count_column: str | SuiteParameterDict | None = Method.count_column
 
     args_keys: ClassVar[tuple[str, ...]] = ("column_list",)
-    success_keys: ClassVar[tuple[str, ...]] = (*args_keys, "count_column", *OPTION_KEYS)
+    success_keys: ClassVar[tuple[str, ...]] = (*args_keys, *OPTIONS)
 
 
 class ExpectAnnotationAgreementToBeBetween(AgreementExpectation):
@@ -48,11 +44,9 @@ class ExpectAnnotationAgreementToBeBetween(AgreementExpectation):
     rater_column: str | SuiteParameterDict
     label_column: str | SuiteParameterDict
     coefficient: str | SuiteParameterDict = "fleiss_kappa"
-    on_duplicates: str | SuiteParameterDict = Method.on_duplicates
-    order_column: str | SuiteParameterDict | None = Method.order_column
 
     args_keys: ClassVar[tuple[str, ...]] = ("item_columns", "rater_column", "label_column")
-    success_keys: ClassVar[tuple[str, ...]] = (*args_keys, *_DUPLICATE_KEYS, *OPTION_KEYS)
+    success_keys: ClassVar[tuple[str, ...]] = (*args_keys, *OPTIONS)
 
 
 class ExpectFeedKappaToBeBetween(AgreementExpectation):
@@ -71,15 +65,12 @@ class ExpectFeedKappaToBeBetween(AgreementExpectation):
     other_column: str | SuiteParameterDict | None = None
     other_key_columns: list[str] | str | SuiteParameterDict | None = None
     coefficient: str | SuiteParameterDict = "cohen_kappa"
-    on_duplicates: str | SuiteParameterDict = Method.on_duplicates
-    order_column: str | SuiteParameterDict | None = Method.order_column
 
     args_keys: ClassVar[tuple[str, ...]] = ("column", "key_columns")
     success_keys: ClassVar[tuple[str, ...]] = (
         *args_keys,
         *(f"other_{part}" for part in (*OtherFeed._fields, "column", "key_columns")),
-        *_DUPLICATE_KEYS,
-        *OPTION_KEYS,
+        *OPTIONS,
     )
 
     @pydantic.validator("other_batch_parameters")

@@ -7,7 +7,7 @@ from typing import Any
 from great_expectations.execution_engine import ExecutionEngine
 from great_expectations.expectations.expectation import Expectation
 
-from kappa_expectations.gate.check import RULE_OPTIONS
+from kappa_expectations.gate.options import RULE_OPTIONS
 from kappa_expectations.stats.drift import Baseline, Run, pooled
 
 MOST_RUNS = 30

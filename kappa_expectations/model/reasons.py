@@ -21,6 +21,9 @@ class Reason(str, Enum):
     LIMIT_EXCEEDED = "limit_exceeded"
     GROUP_FAILED = "group_failed"
     DROPPED = "dropped"
+    SAME_SOURCE = "same_source"
+    NO_BASELINE = "no_baseline"
+    BEHIND_PANEL = "behind_panel"
 
 
 @dataclass(frozen=True)

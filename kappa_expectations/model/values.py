@@ -3,6 +3,7 @@
 import datetime as dt
 import math
 import re
+import sys
 import unicodedata
 from collections.abc import Collection
 from decimal import Decimal
@@ -11,7 +12,6 @@ from typing import TypeAlias
 from uuid import UUID
 
 import numpy as np
-import pandas as pd
 
 from kappa_expectations.model.reasons import Problem, Reason
 
@@ -47,17 +47,23 @@ def plain(value: object) -> Label | None:
         return plain(str.__str__(value))
     if isinstance(value, int):
         return value
-    if value is None or value is pd.NA or value is pd.NaT:
+    # Only a program that has loaded pandas can hold its values, and loading it takes long.
+    pd = sys.modules.get("pandas")
+    if value is None or (pd and (value is pd.NA or value is pd.NaT)):
         return None
     if isinstance(value, float | Decimal | np.floating):
         return _plain_number(value)
     if isinstance(value, np.datetime64):
-        return plain(pd.Timestamp(value))
+        import pandas
+
+        return plain(pandas.Timestamp(value))
     if isinstance(value, np.integer | np.bool_):
         return plain(value.item())
     if isinstance(value, dt.date | dt.time):
         return value.isoformat().removesuffix("T00:00:00")
-    if isinstance(value, UUID | pd.Interval | pd.Period | dt.timedelta):
+    if isinstance(value, UUID | dt.timedelta) or (
+        pd and isinstance(value, pd.Interval | pd.Period)
+    ):
         return str(value)
     if isinstance(value, bytes | bytearray | memoryview):
         try:

@@ -5,7 +5,7 @@ import pytest
 from great_expectations.core import ExpectationValidationResult
 
 from kappa_expectations.cli.check import check
-from kappa_expectations.gate.check import METHOD_OPTIONS, RULE_OPTIONS
+from kappa_expectations.gate.options import METHOD_OPTIONS, RULE_OPTIONS
 from tests.io.support import (
     CLEAN,
     FRAME,

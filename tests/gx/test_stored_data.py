@@ -16,31 +16,35 @@ RELEASES = sorted((ROOT / "fixtures/stored").iterdir())
 DEFAULTS = {
     **dict.fromkeys(["min_value", "max_value", "baseline", "max_drop", "weights", "labels"]),
     **dict.fromkeys(["label_map", "missing_values", "segment_by", "for_each", "reference"]),
+    **dict.fromkeys(["count_column", "order_column", "as_of", "raters", "min_rater_coverage"]),
+    **dict.fromkeys(["history", "series", "baseline_since", "label_separator", "cluster_by"]),
+    **dict.fromkeys(["weight_column", "candidate"]),
     "strict_min": False,
     "strict_max": False,
     "min_coverage": 0.9,
     "min_items": 2,
     "on_unanimous": "fail",
+    "on_duplicates": "fail",
     "gate_on": "estimate",
     "level": "nominal",
     "confidence_level": 0.95,
+    "group_rule": "adjusted",
+    "raters_sampled": False,
+    "span_match": "exact",
+    "max_gap": 0.1,
 }
-REPEATS = {"on_duplicates": "fail", "order_column": None}
 OTHER = ("data_source", "batch_definition", "batch_parameters", "column", "key_columns")
 
 
 @pytest.mark.parametrize(
     ("expectation", "own"),
     [
-        (kx.ExpectColumnPairKappaToBeBetween, {"coefficient": "cohen_kappa", "count_column": None}),
-        (
-            kx.ExpectMulticolumnAgreementToBeBetween,
-            {"coefficient": "fleiss_kappa", "count_column": None},
-        ),
-        (kx.ExpectAnnotationAgreementToBeBetween, {"coefficient": "fleiss_kappa", **REPEATS}),
+        (kx.ExpectColumnPairKappaToBeBetween, {"coefficient": "cohen_kappa"}),
+        (kx.ExpectMulticolumnAgreementToBeBetween, {"coefficient": "fleiss_kappa"}),
+        (kx.ExpectAnnotationAgreementToBeBetween, {"coefficient": "fleiss_kappa"}),
         (
             kx.ExpectFeedKappaToBeBetween,
-            {"coefficient": "cohen_kappa", **REPEATS, **{f"other_{part}": None for part in OTHER}},
+            {"coefficient": "cohen_kappa", **{f"other_{part}": None for part in OTHER}},
         ),
     ],
 )
