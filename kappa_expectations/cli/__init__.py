@@ -2,18 +2,16 @@
 
 import click
 
-from kappa_expectations.cli.check import check
-from kappa_expectations.cli.group import GuardedGroup
-from kappa_expectations.cli.history import history
-from kappa_expectations.cli.run import run
+from kappa_expectations.cli.group import Commands
+
+_SUMMARIES = {
+    "check": "Gate data files, with no GX project.",
+    "run": "Run a stored checkpoint and its actions.",
+    "history": "Show stored agreement results over time.",
+}
 
 
-@click.group(cls=GuardedGroup)
+@click.group(cls=Commands, summaries=_SUMMARIES)
 @click.version_option(package_name="kappa-expectations")
 def main() -> None:
     """Gate data on agreement between vendors or annotators."""
-
-
-main.add_command(check)
-main.add_command(run)
-main.add_command(history)

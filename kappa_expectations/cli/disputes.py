@@ -5,9 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-import pandas as pd
-
-from kappa_expectations.cli.output import CouldNotRun
+from kappa_expectations.cli.errors import CouldNotRun
 from kappa_expectations.gate.disputes import find_disputes
 from kappa_expectations.gate.outcome import Outcome
 from kappa_expectations.model.atomic import replacing
@@ -48,4 +46,6 @@ def inert(cell: object) -> object:
     """
     if isinstance(cell, str):
         return f"'{cell}" if _starts_a_formula(cell) else cell
+    import pandas as pd
+
     return None if pd.isna(cell) else cell

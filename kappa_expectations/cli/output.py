@@ -11,26 +11,21 @@ from typing import Any, TypeVar
 
 import click
 
+from kappa_expectations.cli.errors import CouldNotRun as CouldNotRun
+from kappa_expectations.cli.stale import OUTPUT as OUTPUT
 from kappa_expectations.model.atomic import write_atomically
+from kappa_expectations.report.logs import inert_in_logs
 from kappa_expectations.report.results import ERROR, FAILED, PASSED, SEVERITIES, Report
-from kappa_expectations.report.text import printable, without_credentials
+from kappa_expectations.report.text import without_credentials
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
-_EXIT_STATUSES = {PASSED: 0, FAILED: 1, ERROR: 2}
-
-
-class CouldNotRun(click.ClickException):
-    """No verdict was reached."""
-
-    exit_code = _EXIT_STATUSES[ERROR]
-
-    def format_message(self) -> str:
-        return "\n".join(map(printable, without_credentials(self.message).split("\n")))
+_EXIT_STATUSES = {PASSED: 0, FAILED: 1, ERROR: CouldNotRun.exit_code}
+_ESCAPES = {"json": "\\u{:04x}", "junit": "&#{};"}
 
 
 html_option = click.option(
     "--html",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=OUTPUT,
     metavar="PATH",
     help="Also write a self-contained page.",
 )
@@ -66,9 +61,10 @@ def emit(
     report = Report.of(results, fail_on)
     if output_format == "json":
         stored = [_publishable(result) for result in results]
-        show(json.dumps(stored if as_list else stored[0], indent=2, allow_nan=False) + "\n")
+        text = json.dumps(stored if as_list else stored[0], indent=2, allow_nan=False) + "\n"
     else:
-        show(_rendered(report, output_format))
+        text = _rendered(report, output_format)
+    show(inert_in_logs(text, _ESCAPES[output_format]) if output_format in _ESCAPES else text)
     if html:
         from kappa_expectations.report import page
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -19,6 +18,9 @@ from kappa_expectations.model.values import Label, UnsupportedValueError, plain
 from kappa_expectations.resolve import resolve
 from kappa_expectations.stats.disagreement import item_disagreement
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 
 @dataclass(frozen=True)
 class Disputes:
@@ -28,15 +30,18 @@ class Disputes:
     disagreement: Reals
     ratings: list[dict[str, Label]]
 
-    def records(self) -> list[dict[str, Any]]:
+    def records(self, *, with_labels: bool) -> list[dict[str, Any]]:
         """GX's form: one dict for each item, of its id columns and its raters' labels."""
         rows = zip(self.ids.to_pylist(), self.ratings, strict=True)
         return [
-            {**labels, **{name: _id(cell) for name, cell in ids.items()}} for ids, labels in rows
+            {**(labels if with_labels else {}), **{name: _id(cell) for name, cell in ids.items()}}
+            for ids, labels in rows
         ]
 
-    def to_frame(self, measurement: Measurement) -> pd.DataFrame:
+    def to_frame(self, measurement: Measurement) -> "pd.DataFrame":
         """In the batch's own layout: a row per rating, or else a row per item."""
+        import pandas as pd
+
         layout = measurement.check.layout
         ids, disagreement = self.ids, self.disagreement
         if isinstance(layout, Long):

@@ -19,6 +19,7 @@ class Listing:
     level: str
     id_columns: Sequence[str] = ()
     partial_count: int = 20
+    ids_only: bool = False
 
     @classmethod
     def of(cls, result_format: Mapping[str, Any]) -> "Listing":
@@ -27,6 +28,7 @@ class Listing:
             getattr(level, "value", level),
             result_format.get("unexpected_index_column_names") or (),
             min(result_format.get("partial_unexpected_count", cls.partial_count), MOST_LISTED),
+            bool(result_format.get("exclude_unexpected_values")),
         )
 
 
@@ -50,7 +52,7 @@ def with_disputes(
     except DataError as error:
         # The verdict does not depend on the list, so it stands.
         return replace(outcome, details={**outcome.details, "disputes_not_listed": str(error)})
-    records = disputes.records()
+    records = disputes.records(with_labels=not listing.ids_only)
     listed = {
         "unexpected_index_column_names": disputes.ids.column_names,
         "partial_unexpected_index_list": records[: listing.partial_count],

@@ -9,6 +9,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from kappa_expectations.report.brief import LOG_WIDTH, Brief, briefs
+from kappa_expectations.report.logs import inert_in_logs
 from kappa_expectations.report.results import Report
 from kappa_expectations.report.tables import Table
 
@@ -38,7 +39,7 @@ def lay_out(parts: Iterable[RenderableType], width: int | None, colour: bool) ->
     )
     for part in parts:
         console.print(part)
-    return "".join(f"{line.rstrip()}\n" for line in written.getvalue().splitlines())
+    return inert_in_logs("".join(f"{line.rstrip()}\n" for line in written.getvalue().splitlines()))
 
 
 def grid(table: Table) -> rich.table.Table:

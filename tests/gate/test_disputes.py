@@ -73,3 +73,13 @@ def test_a_label_seen_only_beside_a_gap_does_not_upset_the_list():
     frame = {"a": [1, 2, 9, 1], "b": [1, 2, None, 2]}
     export = kx.disputed_items(frame, **PAIR, weights="quadratic")
     assert export.to_dict("records") == [{"index": 3, "a": 1, "b": 2, "disagreement": 1}]
+
+
+def test_excluding_unexpected_values_leaves_only_the_ids():
+    result_format = {"result_format": "COMPLETE", "unexpected_index_column_names": ["id"]}
+    result = pandas_batch(FRAME).validate(
+        kx.ExpectColumnPairKappaToBeBetween(**PAIR, **WEIGHTED),
+        result_format=result_format | {"exclude_unexpected_values": True},
+    )
+    for listed in ("unexpected_index_list", "partial_unexpected_index_list"):
+        assert result.result[listed] == [{"id": "a"}, {"id": "c"}, {"id": "e"}]
