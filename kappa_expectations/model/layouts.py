@@ -1,9 +1,9 @@
 """Where the ratings are in a table. Equal layouts need the same count, so they share one."""
 
 import difflib
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import TypeAlias
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
 
 from kappa_expectations.model.reasons import DataError, Problem, Reason
 from kappa_expectations.model.wording import listed, quoted
@@ -18,8 +18,20 @@ class ScoreRequest:
     may_sum: bool
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Traits:
+    """The columns that describe an item and do not rate it. An engine counts by them all alike."""
+
+    clusters: tuple[str, ...] = ()
+    weight: str | None = None
+
+    @property
+    def traits(self) -> tuple[str, ...]:
+        return _distinct(*self.segments, *self.clusters, self.weight)  # type: ignore[attr-defined]
+
+
 @dataclass(frozen=True)
-class Wide:
+class Wide(_Traits):
     """A column per rater."""
 
     raters: tuple[str, ...]
@@ -29,12 +41,12 @@ class Wide:
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return _distinct(*self.raters, *self.segments, self.count_column)
+        return _distinct(*self.raters, *self.traits, self.count_column)
 
 
 @dataclass(frozen=True)
-class Long:
-    """A row per rating."""
+class Long(_Traits):
+    """A row per rating. Rows whose `order` is later than `as_of` do not exist."""
 
     items: tuple[str, ...]
     rater: str
@@ -43,43 +55,93 @@ class Long:
     order: str | None = None
     scores: ScoreRequest | None = None
     needs_rater_names: bool = False
+    as_of: str | None = None
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return _distinct(*self.items, self.rater, self.label, *self.segments, self.order)
+        return _distinct(*self.items, self.rater, self.label, *self.traits, self.order)
 
 
 @dataclass(frozen=True)
 class Feed:
-    """One side of a join: a row per key."""
+    """One side of a join: a row per key, or several of which `order` tells the latest."""
 
+    name: str
     keys: tuple[str, ...]
-    label: str
+    label: str = None  # type: ignore[assignment]
+    order: str | None = None
+
+    def __post_init__(self) -> None:  # Until every caller names its feeds.
+        if self.label is None:
+            self.__dict__.update(name="", keys=self.name, label=self.keys)
 
 
 @dataclass(frozen=True)
-class Join:
-    """Two feeds. The other one's segment and order columns are read only where it has them."""
+class Join(_Traits):
+    """Feeds joined on their keys. The first is the batch, and each is a rater, by its name."""
 
-    batch: Feed
-    other: Feed
+    feeds: tuple[Feed, ...]
     segments: tuple[str, ...] = ()
-    order: str | None = None
     scores: ScoreRequest | None = None
+    as_of: str | None = None
+
+    def __init__(self, feeds: Any, *more: Any, **named: Any) -> None:  # Until callers have moved.
+        if isinstance(feeds, Feed):
+            named = dict(zip(("segments", "order", "scores"), more[1:], strict=False)) | named
+            order, pair = named.pop("order", None), (feeds, more[0])
+            names = pair_names(feeds.label, more[0].label)
+            feeds = tuple(Feed(n, f.keys, f.label, order) for n, f in zip(names, pair, strict=True))
+            more = ()
+        named |= dict(zip(("segments", "scores", "as_of"), more, strict=False))
+        self.__dict__.update(feeds=feeds, **named)
 
     @property
-    def raters(self) -> tuple[str, str]:
-        same = self.other.label == self.batch.label
-        return self.batch.label, f"other.{self.other.label}" if same else self.other.label
+    def raters(self) -> tuple[str, ...]:
+        return tuple(feed.name for feed in self.feeds)
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return _distinct(*self.batch.keys, self.batch.label, *self.segments, self.order)
+        return self.required(0)
+
+    def required(self, at: int) -> tuple[str, ...]:
+        """The columns that the feed at this place must have."""
+        feed = self.feeds[at]
+        own = (name for name in (*self.traits, feed.order) if name not in self.optional(at))
+        return _distinct(*feed.keys, feed.label, *own)
+
+    def optional(self, at: int) -> tuple[str, ...]:
+        """The batch's columns that another feed is read for only where it has them."""
+        order = self.feeds[at].order
+        return (
+            _distinct(*self.traits, order if order == self.feeds[0].order else None) if at else ()
+        )
+
+    def place(self, at: int) -> str:
+        """The feed in a message."""
+        if len(self.feeds) > 2:
+            return f"feed {quoted(self.feeds[at].name)}"
+        return "the other feed" if at else "the batch"
+
+    # Until callers have moved.
+    @property
+    def batch(self) -> Feed:
+        return replace(self.feeds[0], name="")
+
+    @property
+    def other(self) -> Feed:
+        return replace(self.feeds[1], name="")
 
     def other_columns(self, available: Iterable[str]) -> tuple[str, ...]:
-        shared = set(available)
-        optional = [name for name in (*self.segments, self.order) if name in shared]
-        return _distinct(*self.other.keys, self.other.label, *optional)
+        return self.read_from(1, list(available))
+
+    def read_from(self, at: int, available: Collection[str]) -> tuple[str, ...]:
+        """The columns to read from the feed at this place, given those that it has."""
+        return _distinct(*self.required(at), *(n for n in self.optional(at) if n in available))
+
+
+def pair_names(label: str, other_label: str) -> tuple[str, str]:
+    """Two feeds that have no names of their own go by their label columns."""
+    return label, f"other.{other_label}" if other_label == label else other_label
 
 
 Layout: TypeAlias = Wide | Long | Join

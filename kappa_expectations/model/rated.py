@@ -1,8 +1,8 @@
 """A batch ready to be measured, with an account of all that was left out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from kappa_expectations.model.arrays import Ints, Reals
 from kappa_expectations.model.ratings import Ratings
@@ -36,6 +36,29 @@ class Segments:
     total_items: Reals
 
 
+class Others(NamedTuple):
+    """How often the other raters gave each label, on the items that one rater missed or rated."""
+
+    missed: Reals
+    rated: Reals
+
+
+@dataclass(frozen=True)
+class Presence:
+    """Who was there, counting every rater and also the items that could not be compared.
+
+    `listed` and `rated` count, for each of `raters`, the items that they have a row or key for and
+    those that they gave a label. With a column or a feed per rater, and labels and not scores,
+    `others` has an entry for each rater who missed an item, with a count for each of `labels`.
+    """
+
+    raters: Sequence[str]
+    listed: Ints
+    rated: Ints
+    labels: Sequence[Label] = ()
+    others: Mapping[str, Others] = field(default_factory=dict)
+
+
 @dataclass(frozen=True)
 class Rated:
     """Any `problems` mean that no coefficient may be given. `hints` explain poor coverage.
@@ -53,6 +76,7 @@ class Rated:
     n_items: int
     total_items: int
     left_out: dict[str, int]
+    presence: Presence
     segments: Segments | None = None
     gaps: dict[str, int] = field(default_factory=dict)
     duplicates: dict[str, int] = field(default_factory=dict)

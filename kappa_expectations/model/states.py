@@ -57,27 +57,36 @@ class Tally:
 
 @dataclass(frozen=True)
 class JoinTally:
-    """Two feeds: patterns of joined cells, and how many keys hold each.
+    """Feeds joined on their keys: patterns of cells, and how many keys hold each.
 
-    `ids` has a key for each pattern. Under `latest`, the row counts are of the different labels
-    that are still tied for latest. A row with a null key counts as a key of its own.
+    `feed_rows` is 0, 1, or 2 for more; under `latest`, it counts the different labels that are
+    still tied for latest. A row with a null key counts as a key of its own. A key's `traits` come
+    from the first feed that holds the key and `has_traits`. `ids` has a key for each pattern.
     """
 
-    labels: tuple[Column, Column]
-    segments: dict[str, Coded]
-    side_rows: tuple[Ints, Ints]
+    labels: tuple[Column, ...]
+    traits: dict[str, Coded]
+    feed_rows: tuple[Ints, ...]
     null_key: Bools
     keys: Ints
     ids: pa.Table
-    other_has_segments: bool
+    has_traits: tuple[bool, ...]
     loose_matches: int | None = None
 
+    @property
+    def side_rows(self) -> tuple[Ints, ...]:  # Until callers have moved.
+        return self.feed_rows
 
-def few_keys_match(tally: JoinTally) -> bool:
-    """Whether it is worth a second look, to count `loose_matches`."""
-    in_batch, in_other = ((rows > 0) & ~tally.null_key for rows in tally.side_rows)
-    matched = tally.keys[in_batch & in_other].sum()
-    return bool(matched < 0.95 * min(tally.keys[in_batch].sum(), tally.keys[in_other].sum()))
+    @property
+    def matches(self) -> int:
+        """The keys that every feed holds."""
+        return int(self.keys[np.logical_and.reduce(self.feed_rows)].sum())
+
+    @property
+    def few_keys_match(self) -> bool:
+        """Whether it is worth a second look, to count `loose_matches`."""
+        held = (self.keys[(rows > 0) & ~self.null_key].sum() for rows in self.feed_rows)
+        return bool(self.matches < 0.95 * min(held))
 
 
 @dataclass(frozen=True)
@@ -92,7 +101,7 @@ class ItemTally:
     unit: Ints
     rater: Coded
     label: Column
-    segments: dict[str, Coded]
+    traits: dict[str, Coded]
     order: "pd.Series | None"
     copies: Ints | None
     items: Ints
@@ -109,6 +118,7 @@ class ScoreTally:
     segments: dict[str, Coded]
     sums: ScoreSums
     items: Ints
+    rows_given: Ints
     scores_given: Ints
     scores_compared: Ints
     left_out: dict[str, int] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""Ratings from two feeds joined on a key, with every key that did not pair up accounted for."""
+"""Ratings from feeds joined on a key, with every key that did not pair up accounted for."""
 
 from dataclasses import replace
 
@@ -16,44 +16,60 @@ from kappa_expectations.resolve.wide import rate_rows
 
 
 def resolve_join(tally: JoinTally, layout: Join, policy: Policy) -> Rated:
-    in_batch, in_other = (rows > 0 for rows in tally.side_rows)
-    repeats = [(rows > 1) & ~tally.null_key & (tally.keys > 0) for rows in tally.side_rows]
-    repeated = repeats[0] | repeats[1]
-    single = ~tally.null_key & ~repeated
-    causes = {
-        "only_in_batch": single & ~in_other,
-        "only_in_other": single & ~in_batch,
-        "null_key": tally.null_key,
-        "duplicates": repeated,
-    }
+    held = np.array(tally.feed_rows) > 0
+    repeats = [(rows > 1) & ~tally.null_key & (tally.keys > 0) for rows in tally.feed_rows]
+    repeated, matched = np.logical_or.reduce(repeats), held.sum(axis=0, dtype=np.int16) > 1
+    alone = ~tally.null_key & ~repeated & ~matched
+    # Which row's label stands for a key that repeats is up to the engine, so none does.
+    labels = [
+        label.take(np.where(own, -1, np.arange(len(own)))) if own.any() else label
+        for label, own in zip(tally.labels, repeats, strict=True)
+    ]
     rated = rate_rows(
-        dict(zip(layout.raters, tally.labels, strict=True)),
+        dict(zip(layout.raters, labels, strict=True)),
         tally.keys.astype(float),
-        tally.segments,
+        {name: tally.traits[name] for name in layout.segments},
         policy,
-        withheld=np.logical_or.reduce(list(causes.values())),
-        in_segments=in_batch | tally.other_has_segments,
+        withheld=tally.null_key | repeated,
+        keyless=tally.null_key,
+        in_segments=matched | held[list(tally.has_traits)].any(axis=0),
     )
-    left_out = {cause: int(tally.keys[where].sum()) for cause, where in causes.items()}
+
+    def n_keys(where: Bools) -> int:
+        return int(tally.keys[where].sum())
+
+    left_out = {"missing_label": rated.left_out["missing_label"] - n_keys(alone)}
+    if len(held) == 2:
+        left_out |= {"only_in_batch": n_keys(alone & held[0])}
+        left_out |= {"only_in_other": n_keys(alone & held[1])}
+    else:
+        left_out |= {"only_in_one_feed": n_keys(alone)}
+    left_out |= {"null_key": n_keys(tally.null_key), "duplicates": n_keys(repeated)}
+    absent = [n_keys(~own & alone) for own in held]
     problems = [
-        _repeated_keys(tally, where, side, policy)
-        for where, side in zip(repeats, ("the batch", "the other feed"), strict=True)
+        _repeated_keys(tally, where, layout.place(at), policy)
+        for at, where in enumerate(repeats)
         if where.any() and policy.on_duplicates != "drop"
     ]
-    matched = int(tally.keys[in_batch & in_other].sum())
-    hints = []
-    if tally.loose_matches is not None and tally.loose_matches > matched:
-        hints.append(
-            f"{counted(matched, 'key')} matched, but {tally.loose_matches:,} would if letter case "
-            f"and leading zeros were ignored, so spell {listed(layout.batch.keys)} the same way "
-            "in both feeds"
-        )
+    listed_by = np.array([n_keys(own & ~tally.null_key) for own in held])
     return replace(
         rated,
-        left_out={**rated.left_out, **left_out},
+        left_out=left_out,
+        presence=replace(rated.presence, listed=listed_by),
+        gaps={name: n - absent[layout.raters.index(name)] for name, n in rated.gaps.items()},
         problems=[*problems, *rated.problems],
-        hints=hints,
+        hints=_loose_keys(tally, layout),
     )
+
+
+def _loose_keys(tally: JoinTally, layout: Join) -> list[str]:
+    if tally.loose_matches is None or tally.loose_matches <= tally.matches:
+        return []
+    return [
+        f"{counted(tally.matches, 'key')} matched, but {tally.loose_matches:,} would if letter "
+        f"case and leading zeros were ignored, so spell {listed(layout.feeds[0].keys)} the same "
+        f"way in {'both feeds' if len(layout.feeds) == 2 else 'every feed'}"
+    ]
 
 
 def _repeated_keys(tally: JoinTally, where: Bools, side: str, policy: Policy) -> Problem:

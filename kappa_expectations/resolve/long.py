@@ -9,13 +9,13 @@ from kappa_expectations.model import limits
 from kappa_expectations.model.arrays import Bools, Ints, combined_ids, sorted_with_order, sum_by
 from kappa_expectations.model.layouts import Long
 from kappa_expectations.model.policy import Policy, Reading
-from kappa_expectations.model.rated import Rated, Segments
+from kappa_expectations.model.rated import Presence, Rated, Segments
 from kappa_expectations.model.ratings import Ratings
 from kappa_expectations.model.reasons import Problem, Reason
 from kappa_expectations.model.states import ItemTally
 from kappa_expectations.model.wording import counted, listed, quoted
 from kappa_expectations.resolve.columns import Cells, read_columns
-from kappa_expectations.resolve.repeats import first_key, remedy, settle_repeats
+from kappa_expectations.resolve.repeats import Settled, first_key, remedy, settle_repeats
 from kappa_expectations.resolve.segments import distinct_values, segment_ids
 from kappa_expectations.resolve.usable import Usable, keep_alike, keep_usable
 
@@ -57,7 +57,9 @@ def resolve_long(tally: ItemTally, layout: Long, policy: Policy) -> Rated:
     }
     left_out["missing_label"] = total_items - n_items - sum(left_out.values())
     left_out["no_rater_id"] = _count_rows(tally, ~has_rater)
-    segments = _segments(tally, settled.kept, candidates, usable) if tally.segments else None
+    segments = (
+        _segments(tally, layout, settled.kept, candidates, usable) if layout.segments else None
+    )
     n_raters = tally.crowd_size or len(usable.raters)
     return Rated(
         raters=() if tally.crowd_size else usable.raters,
@@ -68,6 +70,7 @@ def resolve_long(tally: ItemTally, layout: Long, policy: Policy) -> Rated:
         n_items=n_items,
         total_items=total_items,
         left_out=left_out,
+        presence=_presence(tally, rater, raters, settled),
         segments=segments,
         duplicates=settled.counts,
         problems=problems,
@@ -94,6 +97,24 @@ def _read_labels(
     return read_columns([tally.label], rater, raters, place, policy)
 
 
+def _presence(tally: ItemTally, rater: Ints, raters: Sequence[str], settled: Settled) -> Presence:
+    if tally.crowd_size:
+        return Presence((), np.zeros(0, np.int64), np.zeros(0, np.int64))
+    size, items = len(raters) + 1, np.where(tally.null_key, 0, tally.items)
+
+    def by_rater(rows: Ints) -> Ints:
+        return sum_by(rater[rows], items[tally.unit[rows]], size)[:-1].astype(np.int64)
+
+    rated = by_rater(
+        np.setdiff1d(settled.kept, settled.unsettled) if len(settled.unsettled) else settled.kept
+    )
+    if len(settled.kept) == len(rater):
+        return Presence(raters, rated, rated)
+    return Presence(
+        raters, by_rater(combined_ids([(tally.unit, len(items)), (rater, size)])[1]), rated
+    )
+
+
 def _count_rows(tally: ItemTally, where: Bools) -> int:
     rows = where.nonzero()[0]
     rows = rows[~tally.null_key[tally.unit[rows]]]
@@ -118,9 +139,11 @@ def _conflicts(
     )
 
 
-def _segments(tally: ItemTally, kept: Ints, candidates: Ratings, whole: Usable) -> Segments:
+def _segments(
+    tally: ItemTally, layout: Long, kept: Ints, candidates: Ratings, whole: Usable
+) -> Segments:
     """A segment holds rows, so an item whose rows span segments counts in each of them."""
-    segment, keys = segment_ids(tally.segments)
+    segment, keys = segment_ids({name: tally.traits[name] for name in layout.segments})
     part, examples = combined_ids([(tally.unit, len(tally.items)), (segment, len(keys))])
     _, order = sorted_with_order(part[kept])
     parts = replace(

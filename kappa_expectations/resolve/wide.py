@@ -16,6 +16,7 @@ from kappa_expectations.model.states import Coded, Column, Tally
 from kappa_expectations.model.values import Label, meaning
 from kappa_expectations.model.wording import listed, quoted
 from kappa_expectations.resolve.columns import read_columns
+from kappa_expectations.resolve.presence import presence_in_grid
 from kappa_expectations.resolve.segments import distinct_values, segment_ids
 from kappa_expectations.resolve.usable import keep_usable
 
@@ -41,6 +42,7 @@ def rate_rows(
     policy: Policy,
     *,
     withheld: Bools | None = None,
+    keyless: Bools | None = None,
     in_segments: Bools | None = None,
 ) -> Rated:
     """Each row stands for `items` items. `withheld` rows count only towards the total.
@@ -55,6 +57,7 @@ def rate_rows(
         segments = {name: column.take(rows) for name, column in segments.items()}
         items = items[rows]
         withheld = None if withheld is None else withheld[rows]
+        keyless = None if keyless is None else keyless[rows]
         in_segments = None if in_segments is None else in_segments[rows]
     raters = list(columns)
     rater = np.tile(np.arange(len(raters), dtype=np.int32), len(items))
@@ -63,9 +66,8 @@ def rate_rows(
     )
     size = np.full(len(items), len(raters))
     weight = items if withheld is None else np.where(withheld, 0, items)
-    gaps = {}
+    gaps, grid = {}, present.reshape(len(items), len(raters))
     if not present.all():
-        grid = present.reshape(len(items), len(raters))
         gaps = {name: int(weight[~grid[:, at]].sum()) for at, name in enumerate(raters)}
         size, rater, label = grid.sum(axis=1), rater[present], label[present]
     candidates = Ratings(
@@ -80,6 +82,7 @@ def rate_rows(
     )
     usable = keep_usable(candidates, raters, scale, policy.design)
     n_items = int(usable.ratings.weight.sum())
+    keyed = items if keyless is None else np.where(keyless, 0, items)
     split = None
     if segments:
         members = np.arange(len(items)) if in_segments is None else in_segments.nonzero()[0]
@@ -96,6 +99,7 @@ def rate_rows(
         n_items=n_items,
         total_items=int(items.sum()),
         left_out={"missing_label": int(weight.sum()) - n_items},
+        presence=presence_in_grid(raters, scale.labels, candidates, grid, keyed),
         segments=split,
         gaps=gaps,
         problems=problems + usable.problems,

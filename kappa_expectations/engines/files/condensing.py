@@ -70,7 +70,7 @@ class Condenser:
         unit, n_units = tally.unit.astype(np.int64), len(tally.items)
         rater, n_raters = self._rater_ids(tally.rater)
         who = (rater, n_raters) if self.keeps_names else (rater == 0, 2)
-        cells = [tally.label, *tally.segments.values()]
+        cells = [tally.label, *tally.traits.values()]
         rating, _ = combined_ids([*(part for cell in cells for part in _codes(cell)), who])
         signature = _same_ratings(unit, rating, n_units)
         # Which of a rater's repeats stands depends on more than the labels, so those stay apart.

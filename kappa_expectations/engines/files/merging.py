@@ -7,10 +7,12 @@ from typing import TypeVar
 import numpy as np
 import pyarrow as pa
 
+from kappa_expectations.engines.memory.frame import trait_limits
 from kappa_expectations.model import limits
 from kappa_expectations.model.arrays import Ints, combined_ids, dense_ids
+from kappa_expectations.model.layouts import Join
 from kappa_expectations.model.limits import Limit
-from kappa_expectations.model.states import Coded, Column, JoinTally, Scores, Tally, few_keys_match
+from kappa_expectations.model.states import Coded, Column, JoinTally, Scores, Tally
 from kappa_expectations.model.wording import quoted
 
 _FEWEST_WORTH_MERGING = 50_000
@@ -56,34 +58,30 @@ def distinct_patterns(
     return pattern, {name: column.take(rows) for name, column in columns.items()}
 
 
-def merge_joins(tallies: Iterable[JoinTally], raters: tuple[str, str]) -> JoinTally:
+def merge_joins(tallies: Iterable[JoinTally], layout: Join) -> JoinTally:
     """The parts must have no key in common."""
 
     def merge(parts: Sequence[JoinTally]) -> JoinTally:
         limits.PATTERNS.enforce(sum(len(part.keys) for part in parts))
-        first, second = (_labels([part.labels[at] for part in parts], raters[at]) for at in (0, 1))
-        in_batch, in_other = np.concatenate([part.side_rows for part in parts], axis=1)
         return JoinTally(
-            labels=(first, second),
-            segments={
-                name: _coded([part.segments[name] for part in parts], name, limits.SEGMENTS)
-                for name in parts[0].segments
+            labels=tuple(
+                _labels([part.labels[at] for part in parts], name)
+                for at, name in enumerate(layout.raters)
+            ),
+            traits={
+                name: _coded([part.traits[name] for part in parts], name, limit)
+                for name, limit in trait_limits(layout).items()
             },
-            side_rows=(in_batch, in_other),
+            feed_rows=tuple(np.concatenate([part.feed_rows for part in parts], axis=1)),
             null_key=np.concatenate([part.null_key for part in parts]),
             keys=np.concatenate([part.keys for part in parts]),
             ids=pa.concat_tables([part.ids for part in parts]),
-            other_has_segments=parts[0].other_has_segments,
-            loose_matches=sum(map(_loose_matches, parts)),
+            has_traits=parts[0].has_traits,
+            loose_matches=sum(part.loose_matches or part.matches for part in parts),
         )
 
     whole = merged_as_they_come(tallies, merge, lambda tally: len(tally.keys))
-    return whole if few_keys_match(whole) else replace(whole, loose_matches=None)
-
-
-def _loose_matches(tally: JoinTally) -> int:
-    matched = tally.keys[(tally.side_rows[0] > 0) & (tally.side_rows[1] > 0)].sum()
-    return tally.loose_matches or int(matched)
+    return whole if whole.few_keys_match else replace(whole, loose_matches=None)
 
 
 def _labels(parts: Sequence[Column], name: str) -> Column:

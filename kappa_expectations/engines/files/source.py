@@ -32,20 +32,28 @@ class FileSource:
     """`is_missing` judges the words among summed scores, which the label rules never see."""
 
     file: DataFile
-    other: DataFile | None
+    others: tuple[DataFile, ...]
     keep: RowFilter
     is_missing: Callable[[Label], bool]
 
     @property
     def files(self) -> list[DataFile]:
-        return [self.file, self.other] if self.other else [self.file]
+        return [self.file, *self.others]
+
+    def __post_init__(self) -> None:  # Until callers have moved.
+        if not isinstance(self.others, tuple):
+            self.__dict__["others"] = (self.others,) if self.others else ()
+
+    @property
+    def other(self) -> DataFile | None:  # Until callers have moved.
+        return self.others[0] if self.others else None
 
     def count(self, layout: Layout) -> State:
         if isinstance(layout, Long):
             return self._long(layout)
         if isinstance(layout, Join):
             parts = map_ahead(lambda part: part.count(layout), self._joinable(layout))
-            return merge_joins((p for p in parts if isinstance(p, JoinTally)), layout.raters)
+            return merge_joins((p for p in parts if isinstance(p, JoinTally)), layout)
         return self._scores(layout, layout.scores) if layout.scores else self._labels(layout)
 
     def itemise(self, layout: Layout, ids: Sequence[str], most: int | None) -> Iterator[State]:
@@ -106,28 +114,28 @@ class FileSource:
             yield MemorySource(part)
 
     def _joinable(self, layout: Join) -> Iterator[MemorySource]:
-        """Parts of the two feeds that have no key in common with each other."""
-        assert self.other is not None
-        columns = layout.other_columns(self.other.names)
-        self.other.require(columns)
-        repetitive = {*layout.segments, *([] if layout.scores else [layout.other.label])}
-        batch, batch_tables = whole_if_small(self._unfiltered(layout), MOST_KEYS_HELD)
-        other, other_tables = whole_if_small(self.other.tables(columns, repetitive), MOST_KEYS_HELD)
-        parts = iter([[batch, other]])
-        if batch is None or other is None:
-            keys = [layout.batch.keys, layout.other.keys]
-            parts = keyed_parts([batch_tables, other_tables], keys)
-        for ours, theirs in parts:
-            yield MemorySource(self.keep(ours), theirs, ours if self.keep.conditions else None)
+        """Parts of the feeds that have no key in common with each other."""
+        streams = [self._unfiltered(layout)]
+        for at, file in enumerate(self.others, 1):
+            columns = layout.read_from(at, file.names)
+            file.require(columns)
+            streams.append(file.tables(columns, _repetitive(layout)))
+        wholes, feeds = zip(
+            *(whole_if_small(each, MOST_KEYS_HELD) for each in streams), strict=True
+        )
+        parts = iter([list(wholes)])
+        if any(whole is None for whole in wholes):
+            parts = keyed_parts(feeds, [feed.keys for feed in layout.feeds])
+        for ours, *theirs in parts:
+            yield MemorySource(self.keep(ours), (*theirs,), ours if self.keep.conditions else None)
 
 
 def _repetitive(layout: Layout) -> set[str]:
     if isinstance(layout, Wide):
         return {*layout.segments, *(() if layout.scores else layout.raters)}
-    label, raters = (
-        (layout.label, [layout.rater]) if isinstance(layout, Long) else (layout.batch.label, [])
-    )
-    return {*layout.segments, *raters, *(() if layout.scores else [label])}
+    if isinstance(layout, Long):
+        return {*layout.segments, layout.rater, *(() if layout.scores else [layout.label])}
+    return {*layout.segments, *(feed.label for feed in layout.feeds if not layout.scores)}
 
 
 def _numbered(tables: Iterator[pa.Table], name: str) -> Iterator[pa.Table]:

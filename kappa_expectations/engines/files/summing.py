@@ -35,7 +35,15 @@ class Summer:
         group, segments = self._groups([coded], frame.n_rows)
         items = np.bincount(group, minlength=0 if segments else 1)
         sums, (given, compared) = self.columns.sum(scores, group, len(items))
-        return ScoreTally(self.layout.raters, segments, sums, items, given, compared)
+        return ScoreTally(
+            self.layout.raters,
+            segments,
+            sums,
+            items,
+            np.full(len(given), frame.n_rows),
+            given,
+            compared,
+        )
 
     def _merged(self, parts: Sequence[ScoreTally]) -> ScoreTally:
         items = np.concatenate([part.items for part in parts])
@@ -50,7 +58,13 @@ class Summer:
         given = np.sum([part.scores_given for part in parts], axis=0)
         compared = np.sum([part.scores_compared for part in parts], axis=0)
         return ScoreTally(
-            self.layout.raters, segments, sums.merged(group, len(totals)), totals, given, compared
+            self.layout.raters,
+            segments,
+            sums.merged(group, len(totals)),
+            totals,
+            np.full(len(given), totals.sum()),
+            given,
+            compared,
         )
 
     def _groups(

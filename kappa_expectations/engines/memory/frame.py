@@ -12,7 +12,7 @@ from kappa_expectations.engines.memory.keys import key_column
 from kappa_expectations.engines.memory.scores import as_scores
 from kappa_expectations.engines.memory.threads import map_in_threads
 from kappa_expectations.model import limits
-from kappa_expectations.model.layouts import ScoreRequest, require_columns
+from kappa_expectations.model.layouts import Layout, ScoreRequest, require_columns
 from kappa_expectations.model.limits import Limit
 from kappa_expectations.model.reasons import Reason, data_error
 from kappa_expectations.model.states import Coded, Column
@@ -21,6 +21,11 @@ from kappa_expectations.model.wording import joined, quoted
 
 def column_names(data: Any) -> list[str]:
     return [str(name) for name in (data.column_names if isinstance(data, pa.Table) else data)]
+
+
+def trait_limits(layout: Layout) -> dict[str, Limit]:
+    segments = dict.fromkeys(layout.segments, limits.SEGMENTS)
+    return dict.fromkeys(layout.traits, limits.PATTERNS) | segments
 
 
 class Frame:
@@ -50,6 +55,9 @@ class Frame:
     def coded(self, names: Sequence[str], limit: Limit) -> dict[str, Coded]:
         encoded = self.encoded(dict.fromkeys(names, limit))
         return {name: column.coded() for name, column in encoded.items()}
+
+    def traits(self, layout: Layout) -> dict[str, Coded]:
+        return {name: each.coded() for name, each in self.encoded(trait_limits(layout)).items()}
 
     def ratings(self, name: str, scores: ScoreRequest | None) -> Column:
         encode = Encoder(name, limits.LABELS)

@@ -1,5 +1,6 @@
-"""The full outer join of two feeds in memory."""
+"""The full outer join of feeds in memory."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,51 +10,41 @@ from kappa_expectations.engines.memory.cells import as_series
 from kappa_expectations.engines.memory.frame import Frame
 from kappa_expectations.engines.memory.keys import Keyed, loosened, number_keys, stacked
 from kappa_expectations.engines.memory.threads import map_in_threads
-from kappa_expectations.model import limits
 from kappa_expectations.model.arrays import Bools, Ints, Reals, combined_ids, first_in_order, max_by
 from kappa_expectations.model.layouts import Join
 from kappa_expectations.model.recency import may_be_latest
-from kappa_expectations.model.states import Coded, Column, JoinTally, few_keys_match
+from kappa_expectations.model.states import Coded, Column, JoinTally
 
 
-def join(batch: Frame, other: Frame, unfiltered: Frame | None, layout: Join) -> JoinTally:
+def join(frames: Sequence[Frame], unfiltered: Frame | None, layout: Join) -> JoinTally:
     """A pattern for each key. Keys that only `unfiltered` has were filtered out on purpose."""
-    sides = [(batch, layout.batch), (other, layout.other)]
-    every = [*sides, (unfiltered, layout.batch)] if unfiltered else sides
+    feeds = layout.feeds
+    every = [*zip(frames, feeds, strict=True), *([(unfiltered, feeds[0])] if unfiltered else [])]
     keys = [frame.keys(feed.keys) for frame, feed in every]
-    columns = dict(zip(layout.batch.keys, map(stacked, zip(*keys, strict=True)), strict=True))
+    columns = dict(zip(feeds[0].keys, map(stacked, zip(*keys, strict=True)), strict=True))
     keyed = number_keys(columns)
-    units = np.split(keyed.unit, [batch.n_rows, batch.n_rows + other.n_rows])
+    units = np.split(keyed.unit, np.cumsum([frame.n_rows for frame in frames]))
 
-    def read_side(at: int) -> tuple[Column, Ints, Ints]:
-        frame, feed = sides[at]
-        label = frame.ratings(feed.label, layout.scores)
-        rows, chosen = _choose_rows(frame, units[at], label, len(keyed.null_key), layout.order)
+    def read_feed(at: int) -> tuple[Column, Ints, Ints]:
+        label = frames[at].ratings(feeds[at].label, layout.scores)
+        rows, chosen = _choose_rows(
+            frames[at], units[at], label, len(keyed.null_key), feeds[at].order
+        )
         return label.take(chosen), rows, chosen
 
-    (first, first_rows, first_chosen), (second, second_rows, second_chosen) = map_in_threads(
-        read_side, [0, 1], batch.n_rows
-    )
-    other_has_segments = all(name in other.cells for name in layout.segments)
-    segments = {}
-    for name, own in batch.coded(layout.segments, limits.SEGMENTS).items():
-        segments[name] = own.take(first_chosen)
-        if other_has_segments:
-            theirs = other.coded([name], limits.SEGMENTS)[name].take(second_chosen)
-            segments[name] = _either(first_rows > 0, segments[name], theirs)
-    counted = np.ones(len(first_rows), np.int8)
-    counted[units[2]] = 0
+    read = map_in_threads(read_feed, range(len(feeds)), frames[0].n_rows)
+    labels, feed_rows, chosen = zip(*read, strict=True)
+    has_traits = tuple(all(name in frame.cells for name in layout.traits) for frame in frames)
+    traits: dict[str, Coded] = {}
+    for at in reversed(np.flatnonzero(has_traits)):
+        for name, column in frames[at].traits(layout).items():
+            own = column.take(chosen[at])
+            traits[name] = _either(feed_rows[at] > 0, own, traits[name]) if name in traits else own
+    counted = np.ones(len(keyed.null_key), np.int8)
+    counted[units[-1]] = 0
     counted[units[0]] = 1
-    tally = JoinTally(
-        labels=(first, second),
-        segments=segments,
-        side_rows=(first_rows, second_rows),
-        null_key=keyed.null_key,
-        keys=counted,
-        ids=keyed.ids,
-        other_has_segments=other_has_segments,
-    )
-    if few_keys_match(tally) and any(column.type != pa.int64() for column in columns.values()):
+    tally = JoinTally(labels, traits, feed_rows, keyed.null_key, counted, keyed.ids, has_traits)
+    if any(column.type != pa.int64() for column in columns.values()) and tally.few_keys_match:
         return replace(tally, loose_matches=_loose_matches(keyed, tally))
     return tally
 
@@ -94,32 +85,31 @@ def _either(use_first: Bools, first: Coded, second: Coded) -> Coded:
 
 def _loose_matches(keyed: Keyed, tally: JoinTally) -> int:
     loose = number_keys({name: loosened(keyed.ids[name]) for name in keyed.ids.column_names})
-    first, second = (
-        np.bincount(loose.unit, (rows > 0) * tally.keys, len(loose.null_key)) > 0
-        for rows in tally.side_rows
-    )
-    return int((first & second).sum())
+    held = [
+        np.bincount(loose.unit, (rows > 0) * tally.keys, len(loose.null_key))
+        for rows in tally.feed_rows
+    ]
+    return int(np.logical_and.reduce(held).sum())
 
 
 def merge_alike_keys(tally: JoinTally) -> JoinTally:
     """One pattern for all the keys that look alike, unless they have scores."""
-    first, second = tally.labels
-    if not isinstance(first, Coded) or not isinstance(second, Coded):
+    labels = [label for label in tally.labels if isinstance(label, Coded)]
+    if len(labels) < len(tally.labels):
         return tally
-    status = (tally.side_rows[0] * 3 + tally.side_rows[1]) * 4 + tally.null_key * 2 + tally.keys
-    coded = [first, second, *tally.segments.values()]
-    parts = [(status, 36), *((column.codes, len(column.values)) for column in coded)]
+    parts = [(tally.null_key * np.int8(2) + tally.keys, 4), *((n, 3) for n in tally.feed_rows)]
+    parts += [(column.codes, len(column.values)) for column in (*labels, *tally.traits.values())]
     pattern, rows = combined_ids(parts)
-    for side_rows in tally.side_rows:
-        if len(repeated := ((side_rows > 1) & (tally.keys > 0)).nonzero()[0]):
+    for n_rows in tally.feed_rows:
+        if len(repeated := ((n_rows > 1) & (tally.keys > 0)).nonzero()[0]):
             # A message names the first key that repeats, so that one stands for its pattern.
             example = first_in_order(tally.ids, repeated)
             rows[pattern[example]] = example
     return replace(
         tally,
-        labels=(first.take(rows), second.take(rows)),
-        segments={name: column.take(rows) for name, column in tally.segments.items()},
-        side_rows=(tally.side_rows[0][rows], tally.side_rows[1][rows]),
+        labels=tuple(label.take(rows) for label in labels),
+        traits={name: column.take(rows) for name, column in tally.traits.items()},
+        feed_rows=tuple(n_rows[rows] for n_rows in tally.feed_rows),
         null_key=tally.null_key[rows],
         keys=np.bincount(pattern, minlength=len(rows)) * tally.keys[rows],
         ids=tally.ids.take(rows),

@@ -21,11 +21,14 @@ from kappa_expectations.model.states import ItemTally, JoinTally, State, Tally
 
 @dataclass(frozen=True, eq=False)
 class MemorySource:
-    """For a join, `other` is the other feed, and `unfiltered` the batch before a row condition."""
+    """For a join, `others` are the other feeds and `unfiltered` is the batch with all its rows."""
 
     data: Any
-    other: Any = None
+    others: tuple[Any, ...] = ()
     unfiltered: Any = None
+
+    def __post_init__(self) -> None:  # Until callers have moved.
+        self.__dict__["others"] = self.others if isinstance(self.others, tuple) else (self.others,)
 
     def count(self, layout: Layout) -> State:
         if isinstance(layout, Long):
@@ -63,7 +66,7 @@ class MemorySource:
             unit=keyed.unit,
             rater=rater,
             label=label,
-            segments=frame.coded(layout.segments, limits.SEGMENTS),
+            traits=frame.traits(layout),
             order=None if layout.order is None else as_series(frame.cells[layout.order]),
             copies=None,
             items=np.ones(len(keyed.null_key), np.int64),
@@ -72,7 +75,11 @@ class MemorySource:
         )
 
     def _join(self, layout: Join) -> JoinTally:
-        batch = Frame(self.data, layout.columns)
-        other = Frame(self.other, layout.other_columns(column_names(self.other)), "the other feed")
-        unfiltered = None if self.unfiltered is None else Frame(self.unfiltered, layout.batch.keys)
-        return join(batch, other, unfiltered, layout)
+        frames = [
+            Frame(data, layout.read_from(at, column_names(data)), layout.place(at))
+            for at, data in enumerate([self.data, *self.others])
+        ]
+        keys = layout.feeds[0].keys
+        return join(
+            frames, None if self.unfiltered is None else Frame(self.unfiltered, keys), layout
+        )

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from kappa_expectations.engines.memory.frame import Frame
+from kappa_expectations.engines.memory.frame import Frame, trait_limits
 from kappa_expectations.engines.memory.summing import ColumnSummer
 from kappa_expectations.engines.memory.tallying import tally
 from kappa_expectations.model import limits
@@ -61,12 +61,14 @@ def _summed(columns: Mapping[str, Column], layout: Wide) -> ScoreTally | None:
     largest = max(-sums.low[0], sums.high[0], *(np.fmax.reduce(np.abs(own)) for own in unseen))
     if not summer.found_an_item or largest > LARGEST_NUMBER:
         return None
-    return ScoreTally(layout.raters, {}, sums, np.array([n_rows]), given, compared)
+    return ScoreTally(
+        layout.raters, {}, sums, np.array([n_rows]), np.full(len(given), n_rows), given, compared
+    )
 
 
 def wide_limits(layout: Wide) -> dict[str, Limit]:
     roles = dict.fromkeys(layout.raters, limits.LABELS)
-    roles |= dict.fromkeys(layout.segments, limits.SEGMENTS)
+    roles |= trait_limits(layout)
     return roles if layout.count_column is None else {**roles, layout.count_column: limits.PATTERNS}
 
 

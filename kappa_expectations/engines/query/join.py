@@ -1,4 +1,4 @@
-"""Two feeds on one engine. Stacking them and grouping by key is a full outer join anywhere."""
+"""Feeds on one engine. Stacking them and grouping by key is a full outer join anywhere."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from kappa_expectations.engines.memory.frame import Frame
+from kappa_expectations.engines.memory.frame import Frame, trait_limits
 from kappa_expectations.engines.query.algebra import Expr, Kind, Relation, Table
 from kappa_expectations.engines.query.fetching import (
     Fetched,
-    coded_segments,
     count,
     fetch_state,
     first_of_each,
@@ -22,43 +21,37 @@ from kappa_expectations.engines.query.fetching import (
 from kappa_expectations.engines.query.reader import Reader, known_names, numbered, zero_or_one
 from kappa_expectations.model import limits
 from kappa_expectations.model.layouts import Join
-from kappa_expectations.model.states import JoinTally, few_keys_match
-
-_BATCH, _OTHER, _FILTERED_OUT = range(3)
-_ROWS = ("rows0", "rows1")
+from kappa_expectations.model.states import JoinTally
 
 
 class JoinPlan:
-    def __init__(self, batch: Table, other: Table, unfiltered: Table | None, layout: Join) -> None:
-        self.layout = layout
-        shared = known_names(other, layout.columns)
-        self.sides = [
-            (Reader(batch, layout.columns), layout.batch),
-            (Reader(other, layout.other_columns(shared), "the other feed"), layout.other),
-        ]
-        self.other_has_segments = all(name in shared for name in layout.segments)
+    def __init__(self, tables: Sequence[Table], unfiltered: Table | None, layout: Join) -> None:
+        self.layout, self.rows = layout, list(numbered("rows", layout.raters))
+        self.sides = []
+        for at, (table, feed) in enumerate(zip(tables, layout.feeds, strict=True)):
+            columns = layout.read_from(at, known_names(table, layout.optional(at)))
+            self.sides.append((Reader(table, columns, layout.place(at)), feed))
+        self.has_traits = tuple(set(layout.traits) <= set(each.names) for each, _ in self.sides)
         # For each of the plan's columns, the side and the column that it is read from.
-        self.cells = {
-            "label0": (_BATCH, layout.batch.label),
-            "label1": (_OTHER, layout.other.label),
-        }
-        for side in range(1 + self.other_has_segments):
-            named = numbered(f"segment{side}_", layout.segments)
+        self.cells = {f"label{at}": (at, feed.label) for at, feed in enumerate(layout.feeds)}
+        for side in np.flatnonzero(self.has_traits).tolist():
+            named = numbered(f"trait{side}_", layout.traits)
             self.cells |= {own: (side, name) for own, name in named.items()}
+        batch = layout.feeds[0]
         if unfiltered:
-            self.sides.append((Reader(unfiltered, layout.batch.keys), layout.batch))
-        self.keys = numbered("k", layout.batch.keys)
+            self.sides.append((Reader(unfiltered, batch.keys), replace(batch, order=None)))
+        self.keys = numbered("k", batch.keys)
         self.as_text = [
             any(reader.kind(feed.keys[at]) is not Kind.INTEGER for reader, feed in self.sides)
             for at in range(len(self.keys))
         ]
-        self.f = batch.relation.functions
-        self.keyless = self.sides[_BATCH][0].any_null(list(self.keys))
+        self.f = tables[0].relation.functions
+        self.keyless = self.sides[0][0].any_null(list(self.keys))
 
     def count(self) -> JoinTally:
-        joined, pattern = self.joined(), [*self.cells, *_ROWS]
+        joined, pattern = self.joined(), [*self.cells, *self.rows]
         fetched = self._fetch(joined.group(pattern, {"alike": count(joined)}))
-        if any(rows > 1 for name in _ROWS for rows in fetched[name]):
+        if any(rows > 1 for name in self.rows for rows in fetched[name]):
             # Only now is it worth sorting the keys, to name one that repeats.
             fetched = self._fetch(first_of_each(joined, pattern, list(self.keys), 1))
         keyed = n_rows(fetched)
@@ -66,16 +59,16 @@ class JoinPlan:
         for name, values in fetched.items():
             values += keyless.get(name, [None] * n_rows(keyless))
         tally = self._tally(fetched, keyed)
-        if any(self.as_text) and few_keys_match(tally):
+        if any(self.as_text) and tally.few_keys_match:
             matched = self.joined(loose=True)
-            for name in _ROWS:
+            for name in self.rows:
                 matched = matched.where(self.f.column(name) > self.f.constant(0))
             [loose_matches] = matched.group([], {"n": count(matched)}).fetch(1)["n"]
             return replace(tally, loose_matches=int(loose_matches))
         return tally
 
     def itemise(self, most: int | None) -> JoinTally:
-        pattern = [*self.cells, *_ROWS]
+        pattern = [*self.cells, *self.rows]
         fetched = self._fetch(first_of_each(self.joined(), pattern, list(self.keys), most))
         return replace(self._tally(fetched, n_rows(fetched)), keys=np.ones(n_rows(fetched), int))
 
@@ -97,8 +90,8 @@ class JoinPlan:
                     columns[own] = zero_or_one(f, reader.raw(name))
         rows = reader.relation
         if latest and self._has_order(side):
-            assert self.layout.order is not None
-            rows = rows.select(columns | {"recency": reader.recency(self.layout.order)})
+            assert feed.order is not None
+            rows = rows.select(columns | {"recency": reader.recency(feed.order)})
             columns, recency = same(rows, list(columns)), f.column("recency")
             newest = f.over(f.call("max", recency), [f.column(own) for own in self.keys])
             rows = rows.select(columns | {"recency": recency, "newest": newest})
@@ -111,16 +104,17 @@ class JoinPlan:
         f = self.f
         rows = self._stacked(len(self.sides), latest=not loose, loose=loose).where(~self.keyless)
         aggregates = {f"top_{own}": f.call("max", f.column(own)) for own in self.cells}
-        aggregates |= {name: self._row_count(side, loose) for side, name in enumerate(_ROWS)}
+        aggregates |= {name: self._row_count(side, loose) for side, name in enumerate(self.rows)}
         keys = rows.group(
             list(self.keys), aggregates | {"last_side": f.call("max", f.column("side"))}
         )
-        in_batch = f.column(_ROWS[_BATCH]) > f.constant(0)
-        keys = keys.where(in_batch | (f.column("last_side") < f.constant(_FILTERED_OUT)))
+        in_batch = f.column("rows0") > f.constant(0)
+        keys = keys.where(in_batch | (f.column("last_side") < f.constant(len(self.rows))))
         cells = {own: f.column(f"top_{own}") for own in self.cells}
-        for own in (own for own in cells if own.startswith(f"segment{_OTHER}")):
-            cells[own] = f.when(~in_batch, cells[own])
-        return keys.select(same(keys, [*self.keys, *_ROWS]) | cells)
+        for own, (side, _) in self.cells.items():
+            if side and own.startswith("trait"):
+                cells[own] = f.when(~in_batch, cells[own])
+        return keys.select(same(keys, [*self.keys, *self.rows]) | cells)
 
     def _row_count(self, side: int, loose: bool) -> Expr:
         """0, 1, or 2 for more. Rows that are tied for latest count once if they have one label."""
@@ -135,13 +129,16 @@ class JoinPlan:
         return f.when(repeated, f.constant(2), present)
 
     def keyless_rows(self) -> Relation:
-        f, rows = self.f, self._stacked(2).where(self.keyless)
-        sides = {"rows0": f.constant(1) - f.column("side"), "rows1": f.column("side")}
+        f, rows = self.f, self._stacked(len(self.rows)).where(self.keyless)
+        sides = {
+            name: f.when(f.column("side") == f.constant(side), f.constant(1), f.constant(0))
+            for side, name in enumerate(self.rows)
+        }
         rows = rows.select(same(rows, list(self.cells)) | sides)
-        return rows.group([*self.cells, *_ROWS], {"alike": count(rows)})
+        return rows.group([*self.cells, *self.rows], {"alike": count(rows)})
 
     def _has_order(self, side: int) -> bool:
-        return side != _FILTERED_OUT and self.layout.order in self.sides[side][0].names
+        return self.sides[side][1].order in self.sides[side][0].names
 
     def _is_boolean(self, own: str) -> bool:
         side, name = self.cells[own]
@@ -149,7 +146,10 @@ class JoinPlan:
 
     def _fetch(self, relation: Relation) -> Fetched:
         held = {
-            own: (name, limits.LABELS if own.startswith("label") else limits.SEGMENTS)
+            own: (
+                name,
+                limits.LABELS if own.startswith("label") else trait_limits(self.layout)[name],
+            )
             for own, (_, name) in self.cells.items()
             if not (self.layout.scores and own.startswith("label"))
         }
@@ -160,22 +160,23 @@ class JoinPlan:
 
     def _tally(self, fetched: Fetched, keyed: int) -> JoinTally:
         layout, size = self.layout, n_rows(fetched)
-        first, second = (
-            Frame({name: fetched[f"label{side}"]}, [name]).ratings(name, layout.scores)
-            for side, name in enumerate(layout.raters)
-        )
-        segments = {name: self._segment(fetched, at) for at, name in enumerate(layout.segments)}
+        traits = {name: self._trait(fetched, at) for at, name in enumerate(layout.traits)}
         return JoinTally(
-            labels=(first, second),
-            segments=coded_segments(segments),
-            side_rows=(whole_numbers(fetched["rows0"]), whole_numbers(fetched["rows1"])),
+            labels=tuple(
+                Frame({name: fetched[f"label{side}"]}, [name]).ratings(name, layout.scores)
+                for side, name in enumerate(layout.raters)
+            ),
+            traits=Frame(traits, traits).traits(layout) if traits else {},
+            feed_rows=tuple(whole_numbers(fetched[name]) for name in self.rows),
             null_key=np.arange(size) >= keyed,
             keys=whole_numbers(fetched["alike"]),
             ids=id_table({own: fetched.get(own, [None] * size) for own in self.keys}, self.keys),
-            other_has_segments=self.other_has_segments,
+            has_traits=self.has_traits,
         )
 
-    def _segment(self, fetched: Fetched, at: int) -> Sequence[Any]:
-        own = fetched[f"segment{_BATCH}_{at}"]
-        cells = zip(fetched["rows0"], own, fetched.get(f"segment{_OTHER}_{at}", own), strict=True)
-        return [ours if in_batch else theirs for in_batch, ours, theirs in cells]
+    def _trait(self, fetched: Fetched, at: int) -> Sequence[Any]:
+        cells = [None] * n_rows(fetched)
+        for side in reversed(np.flatnonzero(self.has_traits)):
+            own = zip(fetched[f"rows{side}"], fetched[f"trait{side}_{at}"], cells, strict=True)
+            cells = [cell if rows else later for rows, cell, later in own]
+        return cells

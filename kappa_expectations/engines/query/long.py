@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from kappa_expectations.engines.memory import MemorySource
+from kappa_expectations.engines.memory.frame import trait_limits
 from kappa_expectations.engines.query.algebra import Expr, Kind, Relation, Table
 from kappa_expectations.engines.query.fetching import (
     Fetched,
@@ -31,7 +32,7 @@ class LongPlan:
     def __init__(self, table: Table, layout: Long) -> None:
         self.layout, self.reader = layout, Reader(table, layout.columns)
         reader, self.f = self.reader, self.reader.f
-        self.keys, self.segments = numbered("k", layout.items), numbered("s", layout.segments)
+        self.keys, self.segments = numbered("k", layout.items), numbered("s", layout.traits)
         self.cells = {"label": layout.label, **self.segments}
         columns = {own: reader.key(name) for own, name in self.keys.items()}
         columns |= {"rater": reader.key(layout.rater)}
@@ -140,7 +141,8 @@ class LongPlan:
         return self.f.writes_floats_exactly or not {Kind.FLOAT, Kind.SINGLE_FLOAT} & set(kinds)
 
     def _fetch(self, relation: Relation) -> Fetched:
-        held = {own: (name, limits.SEGMENTS) for own, name in self.segments.items()}
+        most = trait_limits(self.layout)
+        held = {own: (name, most[name]) for own, name in self.segments.items()}
         if not self.layout.scores:
             held["label"] = self.layout.label, limits.LABELS
         return fetch_state(relation, held)

@@ -3,11 +3,12 @@
 Repeats and missing ids are left to the patterns, which can settle and explain them.
 """
 
+from dataclasses import replace
 from functools import reduce
 from operator import or_
 
 from kappa_expectations.engines.query.algebra import Expr, Functions, Kind
-from kappa_expectations.engines.query.fetching import count, same
+from kappa_expectations.engines.query.fetching import count, same, whole_numbers
 from kappa_expectations.engines.query.join import JoinPlan
 from kappa_expectations.engines.query.long import LongPlan
 from kappa_expectations.engines.query.reader import numbered
@@ -34,7 +35,8 @@ def sum_long(plan: LongPlan) -> ScoreTally | None:
     }
     if not (sample := sample_if_continuous(reader.relation, columns)):
         return None
-    ids = plan.rows.group(["rater"], {"n": count(plan.rows)}).fetch(_MOST_RATERS + 1)["rater"]
+    by_rater = plan.rows.group(["rater"], {"n": count(plan.rows)}).fetch(_MOST_RATERS + 1)
+    ids = by_rater["rater"]
     if not 2 <= len({plain(each) for each in ids} - {None}) == len(ids) <= _MOST_RATERS:
         return None
     by_name = {plain(each): each for each in ids}
@@ -56,13 +58,15 @@ def sum_long(plan: LongPlan) -> ScoreTally | None:
     items = items.select(same(items, [*pivot, *segments]) | {"irregular": _flag(f, *faults)})
     ratings = list(zip(sample["rater"], sample["score"], strict=True))
     samples = {str(plain(each)): [value for who, value in ratings if who == each] for each in ids}
-    return sum_scores(items, samples, layout.segments, layout.scores)
+    sums = sum_scores(items, samples, layout.segments, layout.scores)
+    n_rows = dict(zip(by_rater["rater"], by_rater["n"], strict=True))
+    return sums and replace(sums, rows_given=whole_numbers([n_rows[each] for each in ids]))
 
 
 def sum_join(plan: JoinPlan) -> ScoreTally | None:
     layout, f = plan.layout, plan.f
     feeds = [(reader, feed.label) for reader, feed in plan.sides[:2]]
-    if not layout.scores or not summable(layout.scores, feeds):
+    if len(layout.feeds) > 2 or not layout.scores or not summable(layout.scores, feeds):
         return None
     if any(plan.sides[0][0].is_boolean(name) for name in layout.segments):
         return None
@@ -83,14 +87,15 @@ def sum_join(plan: JoinPlan) -> ScoreTally | None:
         )
         for side in range(2)
     }
-    segments = {own: f.column(f"segment0_{own[1:]}") for own in numbered("s", layout.segments)}
+    segments = {own: f.column(f"trait0_{own[1:]}") for own in numbered("s", layout.segments)}
     causes = {
         "only_in_batch": _flag(f, in_other == zero),
         "only_in_other": _flag(f, in_batch == zero),
     }
     faults = [in_batch > one, in_other > one, *([in_batch == zero] if segments else [])]
     items = keys.select(scores | segments | causes | {"irregular": _flag(f, *faults)})
-    return sum_scores(items, samples, layout.segments, layout.scores, list(causes))
+    sums = sum_scores(items, samples, layout.segments, layout.scores, list(causes))
+    return sums and replace(sums, rows_given=sums.rows_given - [*sums.left_out.values()][::-1])
 
 
 def _flag(f: Functions, *conditions: Expr) -> Expr:

@@ -20,11 +20,14 @@ from kappa_expectations.model.states import State
 
 @dataclass(frozen=True, eq=False)
 class QuerySource:
-    """For a join, `other` is the other feed, and `unfiltered` the batch before a row condition."""
+    """For a join, `others` are the other feeds and `unfiltered` is the batch with all its rows."""
 
     table: Table
-    other: Table | None = None
+    others: Any = ()
     unfiltered: Table | None = None
+
+    def __post_init__(self) -> None:  # Until callers have moved.
+        self.__dict__["others"] = self.others if isinstance(self.others, tuple) else (self.others,)
 
     def count(self, layout: Layout) -> State:
         if isinstance(layout, Long):
@@ -44,8 +47,7 @@ class QuerySource:
             yield itemise_wide(self.table, layout, ids, most)
 
     def _join(self, layout: Join) -> JoinPlan:
-        assert self.other is not None
-        return JoinPlan(self.table, self.other, self.unfiltered, layout)
+        return JoinPlan([self.table, *self.others], self.unfiltered, layout)
 
 
 def download(

@@ -80,6 +80,7 @@ def sum_scores(
         segments=coded_segments({name: fetched[own] for own, name in segments.items()}),
         sums=_read_sums(fetched, raters, centres, request),
         items=whole_numbers(fetched["n"]),
+        rows_given=np.full(len(raters), sum(fetched["n"])),
         scores_given=np.array([sum(fetched[f"given_{own}"]) for own in raters]),
         scores_compared=np.array([sum(fetched[f"compared_{own}"]) for own in raters]),
         left_out={cause: int(sum(fetched[f"n_{cause}"])) for cause in causes},
