@@ -14,9 +14,10 @@ from kappa_expectations.cli.flags import check_flags, in_flags
 from kappa_expectations.cli.gates import CommandGate, gates_of
 from kappa_expectations.cli.inputs import local_paths, progress, refuse_overwriting
 from kappa_expectations.cli.output import emit, output_options
+from kappa_expectations.engines.files import FileSource
+from kappa_expectations.gate.documents import expectation_result, suite_result
 from kappa_expectations.gate.listing import Listing, with_disputes
 from kappa_expectations.gate.outcome import Outcome, count, evaluate
-from kappa_expectations.gx.documents import expectation_result, suite_result
 from kappa_expectations.io import ReadOptions, UnreadableFileError
 from kappa_expectations.model.wording import counted
 
@@ -54,7 +55,7 @@ def check(
                 (gate, _evaluated(gate, list_all=bool(html or flags["disputes"]))) for gate in gates
             ]
         gate, outcome = judged[0]
-        for file in gate.on_files.source.files if gate.on_files else ():
+        for file in gate.source.files if isinstance(gate.source, FileSource) else ():
             if n_rows := file.reader.empty_rows:
                 note(f"Ignored {counted(n_rows, 'empty row')} in {file.path}.")
         results = [expectation_result(gate.check, gate.fields, outcome) for gate, outcome in judged]
@@ -65,7 +66,7 @@ def check(
         if path := flags["disputes"]:
             note(export_disputes(outcome, gate.source, gate.id_columns, path))
         if project := flags["save_to"]:
-            _save(gate, outcome, project)
+            _save(name, gate, outcome, project)
     except UnreadableFileError as error:
         raise CouldNotRun(str(error)) from error
     raise click.exceptions.Exit(status)
@@ -77,13 +78,14 @@ def _evaluated(gate: CommandGate, *, list_all: bool) -> Outcome:
     return with_disputes(outcome, Listing(level, gate.id_columns), lambda: nullcontext(gate.source))
 
 
-def _save(gate: CommandGate, outcome: Outcome, project: Path) -> None:
+def _save(name: str, gate: CommandGate, outcome: Outcome, project: Path) -> None:
+    from kappa_expectations.gx.file_gate import FileGate
     from kappa_expectations.gx.project import ProjectError
     from kappa_expectations.gx.saving import save
 
-    assert gate.on_files
+    assert isinstance(gate.source, FileSource)
     try:
-        folder = save(gate.on_files, outcome, project)
+        folder = save(FileGate(name, gate.fields, gate.source, gate.id_columns), outcome, project)
     except ProjectError as error:
         raise CouldNotRun(str(error)) from error
-    note(f"Saved the suite and checkpoint {gate.on_files.name} in {folder}.")
+    note(f"Saved the suite and checkpoint {name} in {folder}.")

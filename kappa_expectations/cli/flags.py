@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import click
 
+from kappa_expectations.cli.stale import OUTPUT
 from kappa_expectations.gate.constraints import Form
 from kappa_expectations.gate.declaring import Option
 from kappa_expectations.gate.options import OPTIONS
@@ -68,7 +69,6 @@ def _encoding(_: click.Context, __: click.Parameter, name: str) -> str:
 
 _MANY: dict[str, Any] = {"multiple": True}
 _RENAMES: dict[str, Any] = {"multiple": True, "callback": _renames}
-_FILE = click.Path(dir_okay=False, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _SHORT_NAMES = {"min_value": ["--min"], "max_value": ["--max"]}
 _SETTINGS: dict[Form, dict[str, Any]] = {
@@ -111,7 +111,7 @@ _FLAGS = [
     _flag("--severity", "How grave a failure is; see --fail-on.", list(SEVERITIES)),
     _flag("--description", "The gate's name in reports.", "TEXT"),
     _flag("--id ids", "List disputed items by this column.", "NAME", **_MANY),
-    _flag("--disputes", "Write every disputed item to this CSV file.", _FILE),
+    _flag("--disputes", "Write every disputed item to this CSV file.", OUTPUT),
     _flag("--encoding", "Of text files.", "NAME", default="utf-8", callback=_encoding),
     _flag("--sheet", "Of a workbook in which several have the columns.", "NAME"),
     _flag("--decimal-comma", "Read a score such as 1,234 as 1.234."),

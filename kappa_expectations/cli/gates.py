@@ -9,7 +9,7 @@ from kappa_expectations.cli.errors import CouldNotRun
 from kappa_expectations.cli.flags import expectation_fields
 from kappa_expectations.cli.inputs import open_files
 from kappa_expectations.gate.check import Check
-from kappa_expectations.gx.file_gate import FileGate
+from kappa_expectations.gate.documents import comparison, row_condition
 from kappa_expectations.io import ReadOptions, RowFilter
 from kappa_expectations.model.layouts import Wide
 from kappa_expectations.model.states import Source
@@ -18,14 +18,13 @@ from kappa_expectations.model.states import Source
 @dataclass(frozen=True)
 class CommandGate:
     """`fields` are those of the expectation that `check` stands for, with its description and
-    severity. `text_column` has each item's text. `on_files` is what --save-to saves."""
+    severity. `text_column` has each item's text."""
 
     check: Check
     fields: Mapping[str, Any]
     source: Source
     id_columns: Sequence[str] = ()
     text_column: str | None = None
-    on_files: FileGate | None = None
 
 
 def gates_of(
@@ -39,5 +38,7 @@ def gates_of(
     if fields.get("baseline") == "history" and not flags["save_to"]:
         raise CouldNotRun("--baseline history needs stored runs; give a number, or add --save-to")
     shown = {name: flags[name] for name in ("severity", "description") if flags[name]}
-    gate = FileGate(name, fields | shown, open_files(paths, check, keep, ids, how), ids)
-    return [CommandGate(check, gate.all_fields, gate.source, ids, on_files=gate)]
+    fields |= shown | row_condition([[comparison(*condition) for condition in keep.conditions]])
+    for other in paths[1:]:
+        fields |= {"other_asset": other.absolute().name, "other_data_source": f"{name}_other"}
+    return [CommandGate(check, fields, open_files(paths, check, keep, ids, how), ids)]

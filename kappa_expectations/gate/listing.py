@@ -40,7 +40,7 @@ def with_disputes(
     if measurement is None or not measurement.is_measured or listing.level == "BOOLEAN_ONLY":
         return outcome
     total = count_disputes(measurement)
-    outcome = replace(outcome, details={**outcome.details, "n_disputed": total})
+    outcome = outcome.noting(n_disputed=total)
     has_keys = not isinstance(measurement.check.layout, Wide)
     summarised = bool(listing.id_columns) or (has_keys and not outcome.success)
     if listing.level != "COMPLETE" and not (listing.level == "SUMMARY" and summarised):
@@ -51,7 +51,7 @@ def with_disputes(
             disputes = find_disputes(measurement, source, listing.id_columns, max(most, 1))
     except DataError as error:
         # The verdict does not depend on the list, so it stands.
-        return replace(outcome, details={**outcome.details, "disputes_not_listed": str(error)})
+        return outcome.noting(disputes_not_listed=str(error))
     records = disputes.records(with_labels=not listing.ids_only)
     listed = {
         "unexpected_index_column_names": disputes.ids.column_names,

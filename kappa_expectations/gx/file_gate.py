@@ -2,21 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from great_expectations.expectations.registry import get_expectation_impl
 
 from kappa_expectations.engines.files import FileSource
-from kappa_expectations.gx.documents import comparison, expectation_type, row_condition
+from kappa_expectations.gate.documents import comparison, expectation_type, row_condition
+from kappa_expectations.gx.base import AgreementExpectation
 from kappa_expectations.io import DataFile
-
-if TYPE_CHECKING:
-    from kappa_expectations.gx.base import AgreementExpectation
 
 __all__ = ["FileGate", "asset_name", "comparison", "row_condition"]
 
 
 @dataclass(frozen=True)
 class FileGate:
-    """`fields` are the expectation's, apart from the row condition and the other asset."""
+    """`fields` are the expectation's."""
 
     name: str
     fields: Mapping[str, Any]
@@ -26,22 +26,12 @@ class FileGate:
     @property
     def source_names(self) -> list[str]:
         """Each file has a data source of its own, which holds an asset named after the file."""
-        return [self.name, f"{self.name}_other"][: len(self.source.files)]
+        others = [feed["data_source"] for feed in self.fields.get("feeds", ())]
+        return [self.name, *filter(None, [self.fields.get("other_data_source")]), *others]
 
-    @property
-    def all_fields(self) -> dict[str, Any]:
-        tests = [comparison(*condition) for condition in self.source.keep.conditions]
-        fields = {**self.fields, **row_condition([tests])}
-        for other in self.source.files[1:]:
-            fields |= {"other_asset": asset_name(other), "other_data_source": self.source_names[1]}
-        return fields
-
-    def expectation(self, **changes: Any) -> "AgreementExpectation":
-        from great_expectations.expectations.registry import get_expectation_impl
-
-        fields = self.all_fields | changes
-        kind: Any = get_expectation_impl(expectation_type(fields))
-        expectation: AgreementExpectation = kind(**fields)
+    def expectation(self, **changes: Any) -> AgreementExpectation:
+        kind: Any = get_expectation_impl(expectation_type(self.fields))
+        expectation: AgreementExpectation = kind(**{**self.fields, **changes})
         return expectation
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.io.support import CLEAN, PAIR, invoke, refused, written
 
-OUTPUTS = [("--html", "page.html")]
+OUTPUTS = [("--html", "page.html"), ("--disputes", "disputes.csv")]
 
 
 @pytest.mark.parametrize(("flag", "name"), OUTPUTS)

@@ -6,9 +6,9 @@ from importlib.metadata import version
 from typing import Any
 
 from kappa_expectations.gate.check import Check
+from kappa_expectations.gate.inputs import FIELDS, parse
 from kappa_expectations.gate.options import Rule
 from kappa_expectations.gate.outcome import Outcome
-from kappa_expectations.gate.parsing import is_parsed_here, parse
 
 # The first of these fields that an expectation has tells its type.
 _TYPES = {
@@ -45,7 +45,7 @@ def row_condition(alternatives: Sequence[Sequence[Any]]) -> dict[str, Any]:
 
 def expectation_result(check: Check, fields: Mapping[str, Any], outcome: Outcome) -> dict[str, Any]:
     """As GX does, it leaves out the fields that are at their defaults."""
-    kwargs = {name: parse(name, v) if is_parsed_here(name) else v for name, v in fields.items()}
+    kwargs = {name: parse(name, v) if name in FIELDS else v for name, v in fields.items()}
     shown = {"description": kwargs.pop("description")} if "description" in kwargs else {}
     shown["severity"] = kwargs.pop("severity", "critical")
     defaults = vars(Check.of(check.inputs, judge=False).method) | vars(Rule())
