@@ -16,6 +16,7 @@ from kappa_expectations.model.arrays import (
     combined_ids,
     count_keys,
     fractions,
+    max_by,
     ranges,
     sum_by,
 )
@@ -90,16 +91,30 @@ class Ratings:
     def per_rating(self, per_unit: Reals) -> Reals:
         return per_unit.repeat(self.width or self.size)
 
+    def extremes(self) -> tuple[Reals, Reals]:
+        """Each group's lowest and highest label."""
+        group, n_groups = self.per_rating(self.group), self.n_groups
+        return -max_by(group, -self.label, n_groups), max_by(group, self.label, n_groups)
+
     def real(self, whole_numbers: Ints) -> Reals:
         """Whole numbers in this sample's arithmetic: floats, or Fractions once `exact`."""
         exact = self.weight.dtype == object
         return fractions(whole_numbers) if exact else whole_numbers.astype(float)
 
+    def weighted(self) -> "Ratings":
+        """With the sampling weights in `weight`, scaled so that a group keeps its size."""
+        if self.sampling is None or not len(self.size):
+            return self
+        mass = self.weight * (self.sampling / self.sampling.max())
+        weight = mass * self.items[self.group] / self.by_group(mass)[self.group]
+        return replace(self, weight=weight, sampling=None)
+
     def exact(self) -> "Ratings":
         # A weight is a count, or a sum of shares such as thirds.
         weight = [Fraction(value).limit_denominator(10**6) for value in self.weight.tolist()]
         label = fractions(self.label) if self.n_labels is None else self.label
-        return replace(self, weight=np.array(weight, object), label=label)
+        sampling = None if self.sampling is None else fractions(self.sampling)
+        return replace(self, weight=np.array(weight, object), label=label, sampling=sampling)
 
     def take(self, units: Ints) -> "Ratings":
         if not self.width:

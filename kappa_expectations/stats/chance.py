@@ -103,6 +103,26 @@ def krippendorff(ratings: Ratings, distance: Distance) -> Terms:
     return _Pool(ratings, distance, ratings.real(ratings.size)).drawn_at_random()
 
 
+def squared_gaps(ratings: Ratings, distance: Distance) -> Terms:
+    """Krippendorff's model for scores, which bring their own distance."""
+    size, group, first = ratings.real(ratings.size), ratings.group, ratings.label[ratings.start]
+    gaps = ratings.label - ratings.per_rating(first)
+    shift = ratings.by_unit(gaps) / size
+    within = ratings.by_unit(gaps * gaps) / size - shift * shift
+    mass = ratings.weight * size
+    total = ratings.by_group(mass)
+    mean = ratings.by_group(mass * (first + shift)) / total
+    away = within + (first + shift - mean[group]) ** 2
+    variance = ratings.by_group(mass * away) / total
+    lowest, highest = ratings.extremes()
+    return Terms(
+        observed=2 * within * size / (size - 1),
+        expected=total[group] * (away + variance[group]),
+        mass=mass,
+        outlying=total * (np.maximum(highest - mean, mean - lowest) ** 2 + variance),
+    )
+
+
 def conger(ratings: Ratings, distance: Distance) -> Terms:
     """Cohen's model, averaged over all pairs of raters."""
     pool = _Pool(ratings, distance)

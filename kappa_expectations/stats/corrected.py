@@ -5,13 +5,14 @@ from typing import Literal
 
 import numpy as np
 
-from kappa_expectations.model.arrays import Reals, max_by
+from kappa_expectations.model.arrays import Reals
 from kappa_expectations.model.rated import Sample
 from kappa_expectations.model.ratings import Ratings
 from kappa_expectations.stats.chance import ChanceModel, Terms
+from kappa_expectations.stats.clusters import jackknifed
 from kappa_expectations.stats.distances import Distance
 from kappa_expectations.stats.estimates import Estimates
-from kappa_expectations.stats.interval import Disagreement, with_interval
+from kappa_expectations.stats.interval import Disagreement, unseen_weight, with_interval
 
 
 @dataclass(frozen=True)
@@ -26,16 +27,17 @@ class Corrected:
     without_replacement: bool = False
 
     def values(self, ratings: Ratings, distance: Distance) -> Reals:
-        return self._values(ratings, self.chance(ratings, distance))
+        weighted = ratings.weighted()
+        return self._values(weighted, self.chance(weighted, distance))
 
     def estimates(self, sample: Sample, distance: Distance, confidence: float) -> Estimates:
         assert isinstance(sample, Ratings)
-        terms = self.chance(sample, distance)
+        weighted = sample.weighted()
+        terms = self.chance(weighted, distance)
         total = sample.by_group(terms.mass)
-        highest = max_by(sample.per_rating(sample.group), sample.label, sample.n_groups)
-        lowest = -max_by(sample.per_rating(sample.group), -sample.label, sample.n_groups)
+        lowest, highest = sample.extremes()
         value = self._values(sample, terms)
-        return with_interval(
+        found = with_interval(
             np.where(np.isfinite(value), value, np.nan),
             _summarise(sample, terms, total, distance.largest or 1),
             highest == lowest,
@@ -43,6 +45,9 @@ class Corrected:
             shrink=1 - 1 / total if self.without_replacement else 1,
             unbiased=self.unbiased == "always" or sample.n_raters > 2,
         )
+        if sample.cluster is None:
+            return found
+        return jackknifed(found, weighted, terms, self.chance, distance, self.without_replacement)
 
     def _values(self, ratings: Ratings, terms: Terms) -> Reals:
         partners = ratings.by_group(terms.mass) - int(self.without_replacement)
@@ -66,4 +71,5 @@ def _summarise(ratings: Ratings, terms: Terms, total: Reals, largest: float) -> 
         de=by_group(leverage * d * e),
         ee=by_group(leverage * e * e),
         outlying=terms.outlying / (total * largest),
+        unseen_weight=unseen_weight(ratings),
     )

@@ -3,13 +3,14 @@
 docs/methods.md derives them and gives their simulated error rates.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import betaincinv, ndtri
 
 from kappa_expectations.model.arrays import Bools, Reals
-from kappa_expectations.stats.estimates import Estimates
+from kappa_expectations.model.ratings import Ratings
+from kappa_expectations.stats.estimates import Estimates, Level
 
 # A variance this small beside a binomial one is rounding error.
 _DEGENERATE = 1e-10
@@ -22,7 +23,8 @@ class Disagreement:
 
     An item has an observed disagreement d and a chance disagreement e, whose means are `observed`
     and `expected`; `dd`, `de` and `ee` are the variances and covariance of those means.
-    `outlying` is e for the label farthest from the rest.
+    `outlying` is e for the label farthest from the rest. `unseen_weight` is how many items one
+    that the sample missed would count for.
     """
 
     n_items: Reals
@@ -32,10 +34,53 @@ class Disagreement:
     de: Reals
     ee: Reals
     outlying: Reals
+    unseen_weight: Reals | float = 1
+
+    @property
+    def draws(self) -> Reals:
+        return self.n_items / self.unseen_weight
 
     def variance(self, ratio: Reals) -> Reals:
         """The delta-method variance of the coefficient, times `expected` squared."""
         return np.asarray(np.maximum(self.dd - 4 * ratio * (self.de - ratio * self.ee), 0))
+
+
+@dataclass(frozen=True)
+class Binomial:
+    """Clopper and Pearson's bounds on the observed disagreement, mapped to the coefficient."""
+
+    sample: Disagreement
+    shrink: Reals | float
+
+    def lower(self, level: Level) -> Reals:
+        most = _most_disagreement(self.sample, self._size, level.tail) / self.sample.expected
+        return np.asarray(np.maximum(1 - self.shrink * most, -1))
+
+    def upper(self, level: Level) -> Reals:
+        sample = self.sample
+        least = _least_disagreement(sample.observed, self._size, level.tail) / sample.expected
+        return np.asarray(1 - self.shrink * np.minimum(least, _least_with_more(sample, level)))
+
+    def diluted(self, times: Reals) -> "Binomial":
+        """As if there were this many times fewer items."""
+        names = ("dd", "de", "ee", "unseen_weight")
+        scaled = {name: getattr(self.sample, name) * times for name in names}
+        return replace(self, sample=replace(self.sample, **scaled))
+
+    @property
+    def _size(self) -> Reals:
+        sample = self.sample
+        variance = sample.variance(sample.observed / sample.expected)
+        return _effective_size(sample.observed, variance, sample.draws)
+
+
+def unseen_weight(ratings: Ratings) -> Reals | float:
+    """An item that the sample missed is most likely among those that were sampled thinly."""
+    if ratings.sampling is None:
+        return 1
+    each = ratings.weighted().weight / ratings.weight
+    squares = ratings.weight * each**2
+    return ratings.by_group(squares * each) / ratings.by_group(squares)
 
 
 def with_interval(
@@ -48,24 +93,17 @@ def with_interval(
     unbiased: bool,
 ) -> Estimates:
     """`shrink` is alpha's small-sample factor. `unbiased` takes the divisor n - 1 for n."""
-    tail, n = (1 - confidence) / 2, sample.n_items
-    variance = sample.variance(sample.observed / sample.expected)
+    n, variance = sample.n_items, sample.variance(sample.observed / sample.expected)
     error = np.sqrt(variance * n / (n - 1) if unbiased else variance) / sample.expected
-    size = _effective_size(sample.observed, variance, n)
-    most = _most_disagreement(sample, size, tail) / sample.expected
-    least = np.minimum(
-        _least_disagreement(sample.observed, size, tail) / sample.expected,
-        _least_with_one_more_agreement(sample, tail),
-    )
     return Estimates(
         value=value,
         standard_error=np.where(np.isnan(value), np.nan, error),
-        lower=np.minimum(np.maximum(1 - shrink * most, -1), value),
-        upper=np.maximum(1 - shrink * least, value),
-        observed_agreement=1 - shrink * sample.observed,
-        expected_agreement=1 - sample.expected,
+        observed_agreement=1 - sample.observed,
+        expected_agreement=1 - sample.expected / shrink,
         n_items=n,
         unanimous=unanimous,
+        bounds=Binomial(sample, shrink),
+        level=Level.of(confidence),
     )
 
 
@@ -93,21 +131,22 @@ def _most_disagreement(sample: Disagreement, size: Reals, tail: float) -> Reals:
     events = sample.observed * size
     unseen = np.minimum(2 * sample.outlying, 1)
     # It would add to the expected disagreement too, which leaves this much of its effect.
-    effect = unseen * (1 - sample.observed / sample.expected) / sample.n_items
+    effect = unseen * (1 - sample.observed / sample.expected) / sample.draws
     heavier = np.where(events > 0, np.maximum(effect * size, 1), 1)
     step = (events + heavier**2) / (events + heavier)
     bound = _beta_quantile((events + heavier) / step, (size - events) / step, 1 - tail)
     return np.where(events > 0, np.where(events < size, bound, 1), bound * unseen)
 
 
-def _least_with_one_more_agreement(sample: Disagreement, tail: float) -> Reals:
+def _least_with_more(sample: Disagreement, level: Level) -> Reals:
     """With rare flags, a sample may hold no agreement on the flag by bad luck alone."""
-    n = sample.n_items
-    share = n / (n + 1)
+    more = level.unseen_agreements
+    n = sample.draws + more
+    share = sample.draws / n
     observed = sample.observed * share
     expected = share**2 * sample.expected + 2 * share * (1 - share) * sample.outlying
     ratio = observed / expected
     influence = sample.observed + 2 * ratio * (sample.outlying - sample.expected)
-    variance = share**2 * sample.variance(ratio) + share * (influence / (n + 1)) ** 2
-    size = _effective_size(observed, variance, n + 1)
-    return np.asarray(_least_disagreement(observed, size, tail) / expected)
+    variance = share**2 * sample.variance(ratio) + more * share * (influence / n) ** 2
+    size = _effective_size(observed, variance, n)
+    return np.asarray(_least_disagreement(observed, size, level.tail) / expected)

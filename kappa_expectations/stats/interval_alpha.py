@@ -1,24 +1,36 @@
 """Krippendorff's alpha at the interval level, from sums of scores."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kappa_expectations.model.arrays import Reals
 from kappa_expectations.model.rated import Sample
 from kappa_expectations.model.ratings import Ratings
 from kappa_expectations.model.score_sums import ITEM, SIZE, SPREAD, SQUARES, TOTAL, ScoreSums
-from kappa_expectations.stats.distances import Distance
+from kappa_expectations.stats import chance
+from kappa_expectations.stats.corrected import Corrected
+from kappa_expectations.stats.distances import NOMINAL, Distance
 from kappa_expectations.stats.estimates import Estimates
 from kappa_expectations.stats.interval import Disagreement, with_interval
+from kappa_expectations.stats.rounding import is_constant
 from kappa_expectations.stats.summing import score_sums
+
+# Sums forget which items were drawn together, or more thinly than others.
+_ITEM_BY_ITEM = Corrected(chance.squared_gaps, without_replacement=True)
 
 
 class IntervalAlpha:
     def values(self, ratings: Ratings, distance: Distance) -> Reals:
+        if ratings.sampling is not None:
+            return _ITEM_BY_ITEM.values(ratings, distance)
         return _values(score_sums(ratings, complete_items=False))
 
     def estimates(self, sample: Sample, distance: Distance, confidence: float) -> Estimates:
+        if isinstance(sample, Ratings) and sample.draws():
+            return _ITEM_BY_ITEM.estimates(_from_0_to_1(sample), NOMINAL, confidence)
         sums = score_sums(sample, complete_items=False)
-        unanimous = sums.low == sums.high
+        unanimous = is_constant(sums.low, sums.high)
         return with_interval(
             np.where(unanimous, np.nan, _values(sums)),
             _summarise(sums),
@@ -27,6 +39,13 @@ class IntervalAlpha:
             shrink=1 - 1 / sums.products[:, ITEM, SIZE],
             unbiased=sample.n_raters > 2,
         )
+
+
+def _from_0_to_1(ratings: Ratings) -> Ratings:
+    low, high = ratings.extremes()
+    span = np.where(is_constant(low, high), np.inf, high - low)
+    group = ratings.per_rating(ratings.group)
+    return replace(ratings, label=(ratings.label - low[group]) / span[group])
 
 
 def _moments(sums: ScoreSums) -> tuple[Reals, Reals, Reals, Reals]:

@@ -11,6 +11,7 @@ from kappa_expectations.model.ratings import Ratings
 from kappa_expectations.stats.coefficients import Coefficient, Estimator
 from kappa_expectations.stats.distances import BY_NAME, NOMINAL, Custom, Distance
 from kappa_expectations.stats.estimates import Estimates
+from kappa_expectations.stats.icc import Icc
 from kappa_expectations.stats.interval_alpha import IntervalAlpha
 
 # Floats are good to about 1e-15 here, so beyond this gap they decide a comparison correctly.
@@ -36,6 +37,8 @@ class Statistic:
         scale: Scale,
         confidence: float,
         thresholds: Sequence[float],
+        *,
+        raters_sampled: bool = False,
     ) -> "Statistic":
         """`metric` is the value of `weights`, or else of `level`."""
         distance: Distance = NOMINAL
@@ -44,6 +47,8 @@ class Statistic:
         elif metric in BY_NAME and scale.positions is not None:
             distance = BY_NAME[metric](scale.positions)
         estimator = IntervalAlpha() if metric == "interval" else coefficient.estimator
+        if isinstance(estimator, Icc):
+            estimator = replace(estimator, raters_sampled=raters_sampled)
         return cls(estimator, distance, confidence, coefficient, thresholds)
 
     def unweighted(self) -> "Statistic":
@@ -57,10 +62,7 @@ class Statistic:
         with np.errstate(all="ignore"):
             found = self.estimator.estimates(sample, self.distance, self.confidence)
             value = self._exact_near_thresholds(sample, found.value)
-        if value is found.value:
-            return found
-        lower, upper = np.minimum(found.lower, value), np.maximum(found.upper, value)
-        return replace(found, value=value, lower=lower, upper=upper)
+        return replace(found, value=value)
 
     def _exact_near_thresholds(self, sample: Sample, value: Reals) -> Reals:
         near = np.zeros(len(value), bool)

@@ -1,0 +1,123 @@
+"""Intervals for items that come in clusters, such as the sentences of one document."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import ndtri, stdtrit
+
+from kappa_expectations.model.arrays import Ints, Reals, combined_ids, dense_ids, sum_by
+from kappa_expectations.model.ratings import Ratings
+from kappa_expectations.stats.chance import ChanceModel, Terms
+from kappa_expectations.stats.distances import Distance, Ordinal, Quadratic
+from kappa_expectations.stats.estimates import Estimates, Level
+from kappa_expectations.stats.interval import Binomial
+
+# What is left of the chance disagreement without a cluster is rounding error below this share.
+_VANISHED = 1e-11
+_NO_ERROR = 1e-8
+
+
+@dataclass(frozen=True)
+class Clusters:
+    """A cluster counts once in each group that it reaches. `owner` is that group."""
+
+    of_unit: Ints
+    owner: Ints
+    n_groups: int
+
+    @classmethod
+    def of(cls, ratings: Ratings) -> "Clusters":
+        assert ratings.cluster is not None
+        clusters = ratings.cluster, int(ratings.cluster.max()) + 1
+        of_unit, examples = combined_ids([(ratings.group, ratings.n_groups), clusters])
+        return cls(of_unit, ratings.group[examples], ratings.n_groups)
+
+    def totals(self, per_unit: Reals) -> Reals:
+        return sum_by(self.of_unit, per_unit, len(self.owner))
+
+    def by_group(self, per_cluster: Reals) -> Reals:
+        return sum_by(self.owner, per_cluster, self.n_groups)
+
+    def outside(self, per_cluster: Reals) -> Reals:
+        """For each cluster, the sum over the others in its group."""
+        return np.asarray(self.by_group(per_cluster)[self.owner] - per_cluster)
+
+    @property
+    def count(self) -> Ints:
+        return np.bincount(self.owner, minlength=self.n_groups)
+
+    def effective_count(self, weight: Reals) -> Reals:
+        """How many clusters of one size would be worth as much."""
+        sizes = self.totals(weight)
+        return np.asarray(self.by_group(sizes) ** 2 / self.by_group(sizes**2))
+
+
+def student(count: Reals, tail: float) -> Reals:
+    """The quantile of t for a mean of this many things."""
+    return np.asarray(-stdtrit(np.maximum(count - 1, 1), tail))
+
+
+@dataclass(frozen=True)
+class _Widened:
+    """`plain` takes the items to be independent, and `ratio` is the true error over its own."""
+
+    plain: Binomial
+    value: Reals
+    ratio: Reals
+    count: Ints
+    effective_count: Reals
+
+    def lower(self, level: Level) -> Reals:
+        lower = np.minimum(self.plain.lower(level), self._diluted(level).lower(level))
+        # A sample of few clusters may have missed all those in which raters agree only by chance.
+        cap = self.value * level.tail ** (1 / self.effective_count)
+        return np.where(self.count > 1, np.minimum(lower, cap), -1)
+
+    def upper(self, level: Level) -> Reals:
+        upper = np.maximum(self.plain.upper(level), self._diluted(level).upper(level))
+        return np.where(self.count > 1, upper, 1)
+
+    def _diluted(self, level: Level) -> Binomial:
+        factor = self.ratio * student(self.effective_count, level.tail) / ndtri(level.tail)
+        return self.plain.diluted(factor**2)
+
+
+def jackknifed(
+    found: Estimates,
+    ratings: Ratings,
+    terms: Terms,
+    chance: ChanceModel,
+    distance: Distance,
+    without_replacement: bool,
+) -> Estimates:
+    """The same values, with errors from how much they move when each cluster is left out."""
+    clusters = Clusters.of(ratings)
+    # Chance disagreement is a quadratic form in the labels' counts, so (all - own)² expands.
+    own = replace(ratings, group=clusters.of_unit, n_groups=len(clusters.owner))
+    within = chance(*_with_ranks_fixed(own, ratings, distance))
+    with_all = clusters.totals(terms.mass * terms.expected)
+    whole = clusters.by_group(with_all)[clusters.owner]
+    expected = whole - 2 * with_all + clusters.totals(within.mass * within.expected)
+    partners = clusters.outside(clusters.totals(terms.mass)) - int(without_replacement)
+    observed = clusters.outside(clusters.totals(terms.mass * terms.observed)) * partners
+    without = np.where(expected > whole * _VANISHED, 1 - observed / expected, 0)
+
+    count, plain_error = clusters.count, found.standard_error
+    moves = clusters.by_group((without - found.value[clusters.owner]) ** 2)
+    error = np.maximum(np.sqrt(moves * (count - 1) / count), plain_error)
+    assert isinstance(found.bounds, Binomial)
+    ratio = np.where(plain_error > _NO_ERROR, error / plain_error, 1)
+    effective = clusters.effective_count(ratings.weight)
+    bounds = _Widened(found.bounds, found.value, ratio, count, effective)
+    return replace(found, standard_error=error, bounds=bounds)
+
+
+def _with_ranks_fixed(own: Ratings, whole: Ratings, distance: Distance) -> tuple[Ratings, Distance]:
+    """An ordinal label keeps the rank that it has in its group, whatever its cluster holds."""
+    if not isinstance(distance, Ordinal):
+        return own, distance
+    assert whole.n_labels is not None
+    slot, keys = dense_ids(whole.per_rating(whole.group) * whole.n_labels + whole.label)
+    use = sum_by(slot, whole.per_rating(whole.weight), len(keys))
+    ranks = distance.points(*np.divmod(keys, whole.n_labels), use)
+    return replace(own, label=slot, n_labels=len(keys)), Quadratic(ranks)
