@@ -1,0 +1,147 @@
+"""Gather submissions into each question's ratings, keeping a rater's latest answer to an item."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Any
+
+import numpy as np
+
+from kappa_expectations.io.exports.answers import Answer, Kind, Position, Submission, Tool
+
+_LONGEST_LABEL = 200
+_LONGEST_WORD = 30
+_MEASURED = (Kind.ORDINAL, Kind.NUMBER, Kind.SINGLE, Kind.SET, Kind.SPANS)
+_PRECEDENCE = list(Kind)
+
+
+@dataclass(frozen=True)
+class Question:
+    """A row for each rating. A label is text, a number, or a set or spans as JSON text."""
+
+    name: str
+    kind: Kind
+    names_raters: bool
+    items: list[str] = field(default_factory=list)
+    raters: list[str] = field(default_factory=list)
+    labels: list[Any] = field(default_factory=list)
+
+    @property
+    def is_measured(self) -> bool:
+        return self.kind in _MEASURED
+
+    @property
+    def holds_lists(self) -> bool:
+        return self.kind in (Kind.SET, Kind.SPANS)
+
+
+@dataclass(slots=True)
+class _Visit:
+    """One submission, which its answers share."""
+
+    time: Any
+
+    def is_before(self, other: "_Visit") -> bool:
+        return bool(self.time and other.time) and _instant(self.time) < _instant(other.time)
+
+
+class _List(str):
+    """JSON text, which takes far less memory than the list."""
+
+    __slots__ = ()
+
+
+@dataclass
+class _Given:
+    kinds: set[Kind] = field(default_factory=set)
+    by_position: bool = False
+    latest: dict[tuple[str, str], tuple[_Visit, Any]] = field(default_factory=dict)
+
+
+class Gatherer:
+    def __init__(self, tool: Tool) -> None:
+        self.tool = tool
+        self.n_replaced = 0
+        self._visits: dict[tuple[str, str], _Visit] = {}
+        self._given: dict[str, _Given] = {}
+
+    def add(self, submission: Submission) -> None:
+        key, visit = (str(submission.item), str(submission.rater)), _Visit(submission.time)
+        if self.tool.whole_form:
+            known = self._visits.get(key)
+            self.n_replaced += known is not None
+            if known and visit.is_before(known):
+                return
+            self._visits[key] = visit
+        for name, answer in submission.answers.items():
+            given = self._given.get(name) or self._given.setdefault(name, _Given())
+            given.kinds.update(filter(None, [answer.kind]))
+            given.by_position |= isinstance(submission.rater, Position)
+            earlier = given.latest.get(key)
+            self.n_replaced += earlier is not None and not self.tool.whole_form
+            if earlier is None or not visit.is_before(earlier[0]):
+                given.latest[key] = visit, self._packed(answer)
+
+    def questions(self, named: Iterable[str]) -> list[Question]:
+        """A question that is `named` is never taken for free text on a guess."""
+        return [
+            self._question(name, given, may_guess=name not in named and not self.tool.typed)
+            for name, given in self._given.items()
+            if given.kinds
+        ]
+
+    def _packed(self, answer: Answer) -> Any:
+        value = answer.value
+        if answer.kind is Kind.SPANS:
+            return _List(json.dumps(value, ensure_ascii=False))
+        if isinstance(value, list):
+            return _List(json.dumps(list(map(_shortened, value)), ensure_ascii=False))
+        return _shortened(value)
+
+    def _question(self, name: str, given: _Given, *, may_guess: bool) -> Question:
+        kind = max(given.kinds, key=_PRECEDENCE.index)
+        values = (value for _, value in given.latest.values())
+        if may_guess and Kind.SINGLE in given.kinds and _is_free_text(values):
+            kind = Kind.TEXT
+        question = Question(name, kind, names_raters=not given.by_position)
+        if not question.is_measured:
+            return question
+        for key in self._visits if self.tool.whole_form else given.latest:
+            visit, value = given.latest.get(key, (None, None))
+            if self.tool.whole_form and (value is None or visit is not self._visits[key]):
+                value = _List("[]")
+            if value is None or (isinstance(value, _List) and not question.holds_lists):
+                continue
+            if question.holds_lists and not isinstance(value, _List):
+                value = json.dumps([value], ensure_ascii=False)
+            question.items.append(key[0])
+            question.raters.append(key[1])
+            question.labels.append(value)
+        return question
+
+
+def _instant(time: Any) -> Any:
+    return np.datetime64(time.removesuffix("Z")) if isinstance(time, str) else time
+
+
+def _shortened(value: Any) -> Any:
+    """Text too long for a label keeps its identity, but not its memory."""
+    if not isinstance(value, str) or len(value) <= _LONGEST_LABEL:
+        return value
+    return f"{value[: _LONGEST_LABEL // 2]}… {sha256(ascii(value).encode()).hexdigest()[:16]}"
+
+
+def _is_free_text(values: Iterable[Any]) -> bool:
+    """Most of the distinct answers are phrases, and hardly any phrase is given twice."""
+    uses: Counter[object] = Counter()
+    for value, times in Counter(values).items():
+        for part in json.loads(value) if isinstance(value, _List) else filter(None, [value]):
+            uses[part] += times
+    phrases = [
+        times
+        for answer, times in uses.items()
+        if isinstance(answer, str) and (" " in answer or len(answer.encode()) > _LONGEST_WORD)
+    ]
+    return 2 * len(phrases) > len(uses) and phrases.count(1) >= 0.8 * len(phrases)

@@ -1,0 +1,62 @@
+"""Tell from its keys which tool wrote an export."""
+
+from collections.abc import Sequence
+
+from kappa_expectations.io.exports import (
+    argilla,
+    doccano,
+    label_studio,
+    label_studio_flat,
+    lists,
+    mturk,
+    prodigy,
+)
+from kappa_expectations.io.exports.answers import Tool
+from kappa_expectations.io.exports.files import ExportFile, explaining
+from kappa_expectations.io.locations import UnreadableFileError
+from kappa_expectations.model.wording import listed, quoted
+
+# In the order in which they are tried, the least particular last.
+TOOLS = {
+    "label_studio": [label_studio.TOOL, label_studio_flat.TOOL],
+    "prodigy": [prodigy.TOOL],
+    "argilla": [argilla.TOOL],
+    "mturk": [mturk.TOOL],
+    "doccano": [doccano.TOOL],
+    "lists": [lists.TOOL],
+}
+
+
+class NotAnExportError(UnreadableFileError):
+    """A file that no tool's reader recognises."""
+
+
+def recognise(files: Sequence[ExportFile], name: str | None) -> Tool:
+    if name is not None and name not in TOOLS:
+        raise ValueError(f"tool must be one of {listed(list(TOOLS), most=9)}, not {quoted(name)}")
+    found: dict[Tool, ExportFile] = {}
+    for file in files:
+        with explaining([file], "an export"):
+            record = next(file.records(), None)
+        file.at = None
+        if record is None:
+            continue
+        names = [name] if name else list(TOOLS)
+        if not name and len(files) == 1 and doccano.could_be_lists(record):
+            names.remove("doccano")
+        tools = (tool for each in names for tool in TOOLS[each] if tool.recognises(record))
+        if (tool := next(tools, None)) is None:
+            titles = [TOOLS[each][0].title for each in names]
+            raise NotAnExportError(
+                f"{file.location} has the keys {listed(list(record))}, which are not those of "
+                f"{', '.join(titles[:-1])}{' or ' * (len(titles) > 1)}{titles[-1]}"
+            )
+        found.setdefault(tool, file)
+    if not found:
+        raise NotAnExportError(f"{files[0].location} has no records")
+    if len(found) > 1:
+        first, second, *_ = (file.location for file in found.values())
+        raise UnreadableFileError(
+            f"{first} and {second} are in different formats; check each alone"
+        )
+    return next(iter(found))
