@@ -1,6 +1,7 @@
-"""A result's `details`: strict JSON, with long lists cut and their full size stated."""
+"""Fill a result from a measurement, with long lists cut and their full size stated."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.groups import STATUSES, Judged, worst_first
 from kappa_expectations.gate.measurement import Measurement
 from kappa_expectations.model.reasons import Problem
+from kappa_expectations.model.result import parts
+from kappa_expectations.model.result.result import Result
 from kappa_expectations.stats.estimates import Estimate, finite
 
 MOST_GROUPS = 100
@@ -21,95 +24,88 @@ _MOST_CONFUSIONS = 20
 _MOST_RATERS = 100
 
 
-def unmeasured_details(check: Check, problems: Sequence[Problem]) -> dict[str, Any]:
+def unmeasured(check: Check, problems: Sequence[Problem]) -> Result:
     """The fields that every result has."""
-    details = {
-        "summary": summary.unmeasured(check, problems),
-        "reasons": list(dict.fromkeys(problem.reason.value for problem in problems)),
-        "problems": [{"code": each.reason.value, "message": each.message} for each in problems],
-        "coefficient": check.method.coefficient,
-        "title": summary.title(check),
-        "definition": check.coefficient.definition,
-        "n_items": 0,
-        "total_items": None,
-        "coverage": None,
-        "left_out": {},
-        "observed_agreement": None,
-        "expected_agreement": None,
-        "standard_error": None,
-        "confidence_interval": None,
-        "confidence_level": check.method.confidence_level,
-        "findings": [],
-    }
-    if check.coefficient.distance_from == "weights":
-        return details | {"weights": summary.weights_name(check)}
-    if check.coefficient.distance_from == "level":
-        return details | {"level": check.method.level}
-    return details
-
-
-def measured_details(measurement: Measurement, problems: Sequence[Problem]) -> dict[str, Any]:
-    check, rated, estimate = measurement.check, measurement.rated, measurement.estimate
-    details = unmeasured_details(check, problems) | {
-        "summary": summary.summarise(measurement, problems),
-        "n_items": rated.n_items,
-        "total_items": rated.total_items,
-        "coverage": rated.n_items / rated.total_items if rated.total_items else 0.0,
-        "left_out": {cause: items for cause, items in rated.left_out.items() if items},
-        "observed_agreement": estimate.observed_agreement,
-        "expected_agreement": estimate.expected_agreement,
-        "standard_error": estimate.standard_error,
-        "confidence_interval": estimate.interval,
-        "raters": list(rated.raters[:_MOST_RATERS]),
-        "n_raters": rated.n_raters,
-    }
-    if rated.duplicates:
-        details["duplicates"] = rated.duplicates
-    if estimate.value is not None and estimate.expected_agreement and rated.scale.labels:
-        details["landis_koch"] = {
-            "word": summary.landis_koch(estimate.value),
-            "note": "A convention (Landis and Koch 1977), never used to judge.",
-        }
-    return details
-
-
-def evidence_details(evidence: Evidence) -> dict[str, Any]:
-    return _label_details(evidence) | _rater_details(evidence)
-
-
-def _label_details(evidence: Evidence) -> dict[str, Any]:
-    if not evidence.labels:
-        return {}
-    use = np.bincount(
-        evidence.ratings.label, evidence.ratings.weight[evidence.ratings.unit], len(evidence.labels)
+    distance_from = check.coefficient.distance_from
+    return Result(
+        summary=summary.unmeasured(check, problems),
+        reasons=list(dict.fromkeys(problem.reason for problem in problems)),
+        problems=[parts.Failure(each.reason, each.message) for each in problems],
+        coefficient=check.method.coefficient,
+        title=summary.title(check),
+        definition=check.coefficient.definition,
+        n_items=0,
+        total_items=None,
+        coverage=None,
+        left_out={},
+        observed_agreement=None,
+        expected_agreement=None,
+        standard_error=None,
+        confidence_interval=None,
+        confidence_level=check.method.confidence_level,
+        weights=summary.weights_name(check) if distance_from == "weights" else None,
+        level=check.method.level if distance_from == "level" else None,
     )
+
+
+def measured(measurement: Measurement, problems: Sequence[Problem]) -> Result:
+    check, rated, estimate = measurement.check, measurement.rated, measurement.estimate
+    convention = None
+    if estimate.value is not None and estimate.expected_agreement and rated.scale.labels:
+        note = "A convention (Landis and Koch 1977), never used to judge."
+        convention = parts.Convention(summary.landis_koch(estimate.value), note)
+    result = replace(
+        unmeasured(check, problems),
+        summary=summary.summarise(measurement, problems),
+        n_items=rated.n_items,
+        total_items=rated.total_items,
+        coverage=rated.n_items / rated.total_items if rated.total_items else 0.0,
+        left_out={cause: items for cause, items in rated.left_out.items() if items},
+        observed_agreement=estimate.observed_agreement,
+        expected_agreement=estimate.expected_agreement,
+        standard_error=estimate.standard_error,
+        confidence_interval=estimate.interval,
+        raters=rated.raters[:_MOST_RATERS],
+        n_raters=rated.n_raters,
+        duplicates=rated.duplicates or None,
+        landis_koch=convention,
+    )
+    evidence = measurement.evidence
+    return result if evidence is None else _with_raters(_with_labels(result, evidence), evidence)
+
+
+def _with_labels(result: Result, evidence: Evidence) -> Result:
+    if not evidence.labels:
+        return result
+    ratings, n_labels = evidence.ratings, len(evidence.labels)
+    use = np.bincount(ratings.label, ratings.weight[ratings.unit], n_labels)
     shown = np.sort(np.argsort(-use, kind="stable")[:_MOST_TABLE_LABELS])
-    details = {"labels": [evidence.labels[at] for at in shown], "n_labels": len(evidence.labels)}
-    if evidence.ratings.n_raters == 2:
+    labels = [evidence.labels[at] for at in shown]
+    result = replace(result, labels=labels, n_labels=n_labels, max_kappa=evidence.max_kappa)
+    if ratings.n_raters == 2:
         table = evidence.comparisons[0].table
-        details["confusion_matrix"] = table.dense(shown, shown).astype(np.int64).tolist()
-        details["marginals"] = {
-            "rows": table.rows[shown].astype(np.int64).tolist(),
-            "columns": table.columns[shown].astype(np.int64).tolist(),
-        }
-    if evidence.is_cohen:
-        details["max_kappa"] = evidence.max_kappa
-    if evidence.overall:
-        details["per_label"] = per_label(evidence, _MOST_LABELS)
-        details["confusions"] = confusions(evidence, _MOST_CONFUSIONS)
-    return details
+        counts = table.dense(shown, shown), table.rows[shown], table.columns[shown]
+        matrix, rows, columns = (each.astype(np.int64).tolist() for each in counts)
+        result = replace(result, confusion_matrix=matrix, marginals=parts.Marginals(rows, columns))
+    if not evidence.overall:
+        return result
+    figures = parts.LabelFigures if evidence.reference is None else parts.LabelAgainstReference
+    return replace(
+        result,
+        per_label=[figures(**each) for each in per_label(evidence, _MOST_LABELS)],
+        confusions=[parts.Confusion(**each) for each in confusions(evidence, _MOST_CONFUSIONS)],
+    )
 
 
-def _rater_details(evidence: Evidence) -> dict[str, Any]:
-    details = {}
+def _with_raters(result: Result, evidence: Evidence) -> Result:
     if (each := evidence.each_rater) is not None:
         worst = np.argsort(each.value.round(12), kind="stable")[:_MOST_RATERS].tolist()
-        details["per_rater"] = [
-            {"rater": evidence.raters[at], **_figures(each[at])} for at in worst
+        raters = [
+            parts.RaterFigures(**_figures(each[at]), rater=evidence.raters[at]) for at in worst
         ]
-    if pairs := evidence.rater_pairs:
-        details["rater_pairs"] = [{"raters": names, **_figures(pair)} for names, pair in pairs]
-    return details
+        result = replace(result, per_rater=raters)
+    pairs = [parts.PairFigures(**_figures(pair), raters=two) for two, pair in evidence.rater_pairs]
+    return replace(result, rater_pairs=pairs or None)
 
 
 def group_details(all_judged: Sequence[Judged], most: int | None, *, judge: bool) -> dict[str, Any]:

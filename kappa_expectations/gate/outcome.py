@@ -2,23 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from kappa_expectations.diagnosis import Goal, diagnose
 from kappa_expectations.gate.check import Check
-from kappa_expectations.gate.details import (
-    MOST_GROUPS,
-    evidence_details,
-    group_details,
-    measured_details,
-    unmeasured_details,
-)
+from kappa_expectations.gate.details import MOST_GROUPS, group_details, measured, unmeasured
 from kappa_expectations.gate.groups import judge_groups
 from kappa_expectations.gate.measurement import Measurement
 from kappa_expectations.gate.options import Rule
 from kappa_expectations.gate.verdict import find_problems
 from kappa_expectations.model.layouts import Layout
 from kappa_expectations.model.reasons import DataError, Problem, Reason
+from kappa_expectations.model.result.encoding import as_json
+from kappa_expectations.model.result.result import Result
 from kappa_expectations.model.states import Source, State
 from kappa_expectations.stats.drift import Baseline
 
@@ -30,12 +27,16 @@ _NO_RULE = Rule(min_coverage=0, min_items=1)
 class Outcome:
     success: bool
     observed_value: float | None
-    details: dict[str, Any]
+    found: Result
     measurement: Measurement | None = None
     disputes: dict[str, Any] = field(default_factory=dict)
 
     def noting(self, **parts: Any) -> "Outcome":
-        return replace(self, details={**self.details, **parts})
+        return replace(self, found=replace(self.found, **parts))
+
+    @cached_property
+    def details(self) -> dict[str, Any]:
+        return dict(as_json(self.found))
 
     @property
     def result(self) -> dict[str, Any]:
@@ -71,13 +72,15 @@ def evaluate(
 
 
 def failed(check: Check, error: DataError) -> Outcome:
-    return Outcome(False, None, unmeasured_details(check, error.problems))
+    return Outcome(False, None, unmeasured(check, error.problems))
 
 
 def describe(measurement: Measurement) -> dict[str, Any]:
     """The details of a measurement that is not judged, with every group."""
     groups = [judge_groups(groups, _NO_RULE) for groups in measurement.groups]
-    return _explained(measurement, []) | group_details(groups, None, judge=False)
+    return dict(
+        as_json(replace(_explained(measurement, []), **group_details(groups, None, judge=False)))
+    )
 
 
 def _judged(measurement: Measurement, history: Baseline | None) -> Outcome:
@@ -86,24 +89,32 @@ def _judged(measurement: Measurement, history: Baseline | None) -> Outcome:
     baseline = Baseline(rule.baseline) if isinstance(rule.baseline, float) else history
     groups = [judge_groups(groups, rule) for groups in measurement.groups]
     problems = find_problems(measurement, rule, groups, baseline)
-    details = _explained(measurement, problems) | group_details(groups, MOST_GROUPS, judge=True)
-    if rule.baseline is not None:
-        details["baseline"] = {"value": baseline and baseline.value}
+    found = replace(
+        _explained(measurement, problems), **group_details(groups, MOST_GROUPS, judge=True)
+    )
     if rule.baseline == "history":
-        details["baseline"]["runs"] = baseline.runs if baseline else 0
+        found = replace(
+            found,
+            baseline={
+                "value": baseline and baseline.value,
+                "runs": baseline.runs if baseline else 0,
+            },
+        )
         if baseline is None:
             note = "; no earlier run has passed, so drift was not judged."
-            details["summary"] = details["summary"].removesuffix(".") + note
-    return Outcome(not problems, measurement.estimate.value, details, measurement)
+            found = replace(found, summary=found.summary.removesuffix(".") + note)
+    elif baseline:
+        found = replace(found, baseline={"value": baseline.value})
+    return Outcome(not problems, measurement.estimate.value, found, measurement)
 
 
-def _explained(measurement: Measurement, problems: Sequence[Problem]) -> dict[str, Any]:
-    details = measured_details(measurement, problems)
+def _explained(measurement: Measurement, problems: Sequence[Problem]) -> Result:
+    found = measured(measurement, problems)
     if (evidence := measurement.evidence) is None:
-        return details
+        return found
     rule = measurement.check.rule
     goal = Goal(
         min_value=rule.min_value if rule else None,
         missed=any(problem.reason in _POOR_AGREEMENT for problem in problems) if rule else None,
     )
-    return details | evidence_details(evidence) | {"findings": diagnose(evidence, goal)}
+    return replace(found, findings=diagnose(evidence, goal))

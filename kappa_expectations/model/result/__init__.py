@@ -1,0 +1,1 @@
+"""A gate's result as typed values. `as_json` turns it into `details` at the edge."""
