@@ -3,21 +3,21 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-import pyarrow as pa
-
-from kappa_expectations.engines.memory import MemorySource
+from kappa_expectations.functions.frames import check_on_frames
 from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.disputes import find_disputes
 from kappa_expectations.gate.measurement import Measurement
 from kappa_expectations.gate.outcome import describe
 from kappa_expectations.gate.verdict import no_items
-from kappa_expectations.model.layouts import Join
+from kappa_expectations.model.confusion import TABLE_FIELDS, as_counted_rows
 from kappa_expectations.model.reasons import DataError, Reason, data_error
 from kappa_expectations.model.states import Source
 from kappa_expectations.model.values import Label
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -69,20 +69,42 @@ class Agreement:
         return self.summary
 
 
-def cohen_kappa(a: Iterable[Any], b: Iterable[Any], **options: Any) -> Agreement:
-    """Cohen's kappa of two sequences, paired by position: (po - pe) / (1 - pe).
+def cohen_kappa(
+    a: Iterable[Any] | None = None,
+    b: Iterable[Any] | None = None,
+    *,
+    table: Any = None,
+    **options: Any,
+) -> Agreement:
+    """Cohen's kappa, (po - pe) / (1 - pe), of two sequences or of their confusion table.
 
     po is the share of items that the two agree on, and pe the share that they would agree on
-    by chance, given how often each uses each label (Cohen 1960). `options` are those of
-    `agreement`, with the columns named "a" and "b".
+    by chance, given how often each uses each label (Cohen 1960).
+
+    Args:
+        a: The first rater's labels.
+        b: The second rater's, paired by position.
+        table: In place of those, counts with the first rater's labels down the rows: a frame
+            with labels for its index and columns, or a square of numbers in the order of `labels`.
+        **options: Those of `agreement`, with the raters named "a" and "b".
+
+    Raises:
+        DataError: The data cannot be measured.
+        TypeError: The labels are not two sequences or one table.
 
     >>> cohen_kappa(["yes", "yes", "no", "no"], ["yes", "no", "no", "no"]).value
     0.5
+    >>> cohen_kappa(table=[[20, 5], [10, 15]]).value
+    0.4
     """
+    if table is not None and a is None and b is None:
+        return agreement(_counted_rows(table, options.get("labels")), **TABLE_FIELDS, **options)
+    if table is not None or a is None or b is None:
+        raise TypeError("give two sequences of labels, or a confusion table as table=")
     for sequence in (a, b):
-        if isinstance(sequence, str | bytes | Mapping | set | pd.DataFrame):
+        if isinstance(sequence, str | bytes | Mapping | set) or hasattr(sequence, "columns"):
             raise TypeError(f"expected a sequence of labels, not a {type(sequence).__name__}")
-    if isinstance(a, pd.Series) and isinstance(b, pd.Series) and _reordered(a.index, b.index):
+    if _reordered(a, b):
         raise data_error(
             Reason.UNSUPPORTED_VALUES,
             "the two series hold the same index in different orders; pass b.reindex(a.index) "
@@ -91,20 +113,27 @@ def cohen_kappa(a: Iterable[Any], b: Iterable[Any], **options: Any) -> Agreement
     return agreement({"a": a, "b": b}, column_A="a", column_B="b", **options)
 
 
-def agreement(frame: Any, other: Any = None, **fields: Any) -> Agreement:
-    """Any coefficient on a pandas frame, an Arrow table or a mapping of columns.
+def agreement(frame: Any = None, other: Any = None, **fields: Any) -> Agreement:
+    """Any coefficient, on ratings in any layout.
 
-    `fields` are an expectation's input fields and options, without those that judge. With
-    `other`, the two frames are joined on `key_columns`. Data that cannot be measured raises
-    `DataError`.
+    Args:
+        frame: A pandas or Polars frame, an Arrow table or a mapping of columns.
+        other: A second frame, to join on `key_columns`.
+        **fields: An expectation's input fields and options, without those that judge. In place
+            of the frames, `feeds` maps any number of names to frames; `column`, `key_columns`
+            and `order_column` may then map those names to each feed's own.
+
+    Raises:
+        DataError: The data cannot be measured.
+        ValueError: An option is wrong or cannot apply.
 
     >>> panel = {"a": list("xyxy"), "b": list("xyxy"), "c": ["x", None, "y", "y"]}
     >>> found = agreement(panel, column_list=["a", "b", "c"], coefficient="krippendorff_alpha")
     >>> round(found.value, 3)
     0.667
     """
-    check = Check.of(fields, judge=False)
-    measurement = measure(check, frame_source(check, frame, other))
+    check, source = check_on_frames(frame, other, fields)
+    measurement = measure(check, source)
     estimate, rated = measurement.estimate, measurement.rated
     interval = estimate.interval
     return Agreement(
@@ -121,23 +150,27 @@ def agreement(frame: Any, other: Any = None, **fields: Any) -> Agreement:
 
 
 def disputed_items(
-    frame: Any, other: Any = None, *, id_columns: Sequence[str] = (), **fields: Any
-) -> pd.DataFrame:
+    frame: Any = None, other: Any = None, *, id_columns: Sequence[str] = (), **fields: Any
+) -> "pd.DataFrame":
     """Every item on which the raters disagree, worst first, for relabelling.
 
-    It takes what `agreement` takes. With a column per rater, `id_columns` name the items, and
-    default to the frame's index.
+    Args:
+        frame: As for `agreement`, like `other` and `fields`.
+        id_columns: With a column per rater, those that name the items. By default, the index.
+
+    Raises:
+        DataError: The data cannot be measured.
+        ValueError: An option is wrong or cannot apply.
 
     >>> feeds = {"id": [7, 8], "a": ["x", "y"], "b": ["x", "x"]}
     >>> disputed_items(feeds, column_A="a", column_B="b", id_columns=["id"])
        id  a  b  disagreement
     0   8  y  x           1.0
     """
-    check = Check.of(fields, judge=False)
-    return all_disputes(check, frame_source(check, frame, other), id_columns)
+    return all_disputes(*check_on_frames(frame, other, fields), id_columns)
 
 
-def all_disputes(check: Check, source: Source, id_columns: Sequence[str]) -> pd.DataFrame:
+def all_disputes(check: Check, source: Source, id_columns: Sequence[str]) -> "pd.DataFrame":
     measurement = measure(check, source)
     names = [id_columns] if isinstance(id_columns, str) else id_columns
     return find_disputes(measurement, source, names, None).to_frame(measurement)
@@ -150,21 +183,18 @@ def measure(check: Check, source: Source) -> Measurement:
     return measurement
 
 
-def frame_source(check: Check, frame: Any, other: Any) -> MemorySource:
-    if isinstance(check.layout, Join) != (other is not None):
-        raise ValueError("a second frame goes together with column and key_columns")
-    return MemorySource(_table(frame), None if other is None else _table(other))
+def _counted_rows(table: Any, labels: Sequence[Any] | None) -> dict[str, list[Any]]:
+    if hasattr(table, "itertuples"):
+        return as_counted_rows(list(table.index), list(table.columns), table.to_numpy().tolist())
+    counts = [list(row) for row in table]
+    names = range(len(counts)) if labels is None else list(labels)
+    return as_counted_rows(names, names, counts)
 
 
-def _table(frame: Any) -> Any:
-    if isinstance(frame, pd.DataFrame | pa.Table | Mapping):
-        return frame
-    if hasattr(frame, "__arrow_c_stream__"):
-        return pa.table(frame)
-    raise TypeError(f"expected a frame, a table or a dict of columns, not a {type(frame).__name__}")
-
-
-def _reordered(first: pd.Index, second: pd.Index) -> bool:
+def _reordered(a: Any, b: Any) -> bool:
+    if not (hasattr(a, "iloc") and hasattr(b, "iloc")):
+        return False
+    first, second = a.index, b.index
     if len(first) != len(second) or first.equals(second):
         return False
     return bool(first.is_unique and second.is_unique and first.isin(second).all())

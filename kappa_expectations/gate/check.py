@@ -8,7 +8,15 @@ from typing import Any
 from kappa_expectations.gate.conflicts import conflicts
 from kappa_expectations.gate.inputs import inputs_among, parse
 from kappa_expectations.gate.options import METHOD_OPTIONS, RULE_OPTIONS, Method, Rule
-from kappa_expectations.model.layouts import Feed, Join, Layout, Long, ScoreRequest, Wide
+from kappa_expectations.model.layouts import (
+    Feed,
+    Join,
+    Layout,
+    Long,
+    ScoreRequest,
+    Wide,
+    pair_names,
+)
 from kappa_expectations.model.policy import Design, Policy, Reading
 from kappa_expectations.model.wording import joined, listed
 from kappa_expectations.resolve.columns import missing_numbers
@@ -17,28 +25,34 @@ from kappa_expectations.stats.coefficients import COEFFICIENTS, Coefficient
 
 @dataclass(frozen=True)
 class Check:
-    """A check with no `rule` measures and does not judge."""
+    """A check with no `rule` measures and does not judge.
+
+    With `feeds`, which lists the others, `first_feed` is the name of the batch's own.
+    """
 
     inputs: Mapping[str, Any]
     method: Method
     rule: Rule | None
+    first_feed: str = "batch"
 
     @classmethod
-    def of(cls, given: Mapping[str, Any], *, judge: bool = True) -> "Check":
+    def of(
+        cls, given: Mapping[str, Any], *, judge: bool = True, first_feed: str = "batch"
+    ) -> "Check":
         """From an expectation's fields. Raises a ValueError that lists all that is wrong."""
         form = inputs_among(given)
         inputs = [*form.required, *form.optional]
         _refuse_unknown(given.keys() - {*inputs, *METHOD_OPTIONS, *(RULE_OPTIONS if judge else ())})
-        parsed = {"coefficient": form.coefficient}
-        if given.get("as_of") is not None:
-            parsed["on_duplicates"] = "latest"
-        parsed |= {name: parse(name, value) for name, value in given.items()}
+        parsed = {name: parse(name, value) for name, value in given.items()}
+        parsed.setdefault("coefficient", form.coefficient)
+        if parsed.get("as_of") or any("order_column" in feed for feed in parsed.get("feeds", ())):
+            parsed.setdefault("on_duplicates", "latest")
 
         def part(names: Iterable[str]) -> dict[str, Any]:
             return {name: parsed[name] for name in names if name in parsed}
 
         rule = Rule(**part(RULE_OPTIONS)) if judge else None
-        check = cls(part(inputs), Method(**part(METHOD_OPTIONS)), rule)
+        check = cls(part(inputs), Method(**part(METHOD_OPTIONS)), rule, first_feed)
         if refusals := list(conflicts(check)):
             raise ValueError("; ".join(refusals))
         return check
@@ -64,17 +78,26 @@ class Check:
     @cached_property
     def layout(self) -> Layout:
         inputs, method = self.inputs, self.method
-        segments, order = tuple(method.segment_by or ()), method.order_column
+        common: dict[str, Any] = {
+            "segments": tuple(method.segment_by or ()),
+            "clusters": tuple(method.cluster_by or ()),
+            "weight": method.weight_column,
+            "scores": self._scores(),
+        }
         if "item_columns" in inputs:
             columns = tuple(inputs["item_columns"]), inputs["rater_column"], inputs["label_column"]
-            return Long(*columns, segments, order, self._scores(), self._needs_rater_names())
+            named = self._needs_rater_names()
+            return Long(
+                *columns,
+                order=method.order_column,
+                needs_rater_names=named,
+                as_of=method.as_of,
+                **common,
+            )
         if "column" in inputs:
-            batch = Feed(tuple(inputs["key_columns"]), inputs["column"])
-            other_keys = tuple(inputs.get("other_key_columns") or batch.keys)
-            other = Feed(other_keys, inputs.get("other_column") or batch.label)
-            return Join(batch, other, segments, order, self._scores())
+            return Join(self._feeds(), as_of=method.as_of, **common)
         raters = inputs.get("column_list") or (inputs["column_A"], inputs["column_B"])
-        return Wide(tuple(raters), segments, method.count_column, self._scores())
+        return Wide(tuple(raters), count_column=method.count_column, **common)
 
     @property
     def counted_layout(self) -> Layout:
@@ -84,6 +107,25 @@ class Check:
             return replace(layout, raters=tuple(sorted(layout.raters)))
         return layout
 
+    def _feeds(self) -> tuple[Feed, ...]:
+        """What a feed does not name, it has in common with the batch."""
+        inputs, first = self.inputs, self.first_feed
+        if (others := inputs.get("feeds")) is None:
+            column = inputs.get("other_column") or inputs["column"]
+            first, name = pair_names(inputs["column"], column)
+            others = [
+                {"name": name, "column": column, "key_columns": inputs.get("other_key_columns")}
+            ]
+        return tuple(
+            Feed(
+                name=feed.get("name") or feed["asset"],
+                keys=tuple(feed.get("key_columns") or inputs["key_columns"]),
+                label=feed.get("column") or inputs["column"],
+                order=feed.get("order_column") or self.method.order_column,
+            )
+            for feed in [{"name": first}, *others]
+        )
+
     def _scores(self) -> ScoreRequest | None:
         method = self.method
         if method.reading is not Reading.SCORE or method.labels or method.label_map:
@@ -91,7 +133,7 @@ class Check:
         return ScoreRequest(
             complete_items=self.coefficient.distance_from == "scores",
             missing=missing_numbers(self.policy),
-            may_sum=not method.group_kinds,
+            may_sum=not (method.group_kinds or method.candidate),
         )
 
     def _needs_rater_names(self) -> bool:
@@ -101,6 +143,7 @@ class Check:
             or {"rater", "rater_pair"}.intersection(self.method.group_kinds)
             or any(rater for rater, _, _ in self.policy.renames)
             or self.method.reference
+            or self.method.candidate
         )
 
 

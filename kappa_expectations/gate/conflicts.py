@@ -89,28 +89,35 @@ def _of_rule(rule: Rule, method: Method) -> Iterator[str]:
 
 def _of_layout(check: "Check") -> Iterator[str]:
     layout, method, rule = check.layout, check.method, check.rule
+    is_ordered = method.order_column is not None
     if isinstance(layout, Wide):
-        roles = [*layout.raters, *layout.segments, layout.count_column, method.weight_column]
-        if method.on_duplicates != "fail" or method.as_of:
+        tables = [[*layout.raters, *layout.segments, layout.count_column, layout.weight]]
+        if method.on_duplicates != "fail":
             yield "on_duplicates needs keys, as does as_of, and a column per rater has none"
+    elif isinstance(layout, Long):
+        tables = [[*layout.items, layout.rater, layout.label, layout.weight]]
     else:
-        roles = list(layout.batch.keys if isinstance(layout, Join) else layout.items)
-        roles += [layout.batch.label] if isinstance(layout, Join) else [layout.rater, layout.label]
-        if method.count_column is not None:
-            yield "count_column applies only to a column per rater"
-    if method.as_of and not (method.order_column and method.on_duplicates == "latest"):
-        yield "as_of takes each latest row, so it needs order_column and on_duplicates='latest'"
-    elif (method.on_duplicates == "latest") != (method.order_column is not None):
-        yield "on_duplicates='latest' and order_column go together"
-    twice = {name for name in roles if name and roles.count(name) > 1}
-    if isinstance(layout, Join) and layout.other.label in layout.other.keys:
-        twice.add(layout.other.label)
+        tables = [[*feed.keys, feed.label] for feed in layout.feeds]
+        is_ordered = any(feed.order for feed in layout.feeds)
+        yield from _of_feeds(layout)
+    twice = {name for roles in tables for name in roles if name and roles.count(name) > 1}
     if twice:
         yield f"column {listed(sorted(twice))} is given twice; each role needs its own column"
-    if isinstance(layout, Join) and len(layout.batch.keys) != len(layout.other.keys):
-        yield "other_key_columns must name as many columns as key_columns"
+    if method.count_column is not None and not isinstance(layout, Wide):
+        yield "count_column applies only to a column per rater"
+    if method.as_of and not (is_ordered and method.on_duplicates == "latest"):
+        yield "as_of takes each latest row, so it needs order_column and on_duplicates='latest'"
+    elif (method.on_duplicates == "latest") != is_ordered:
+        yield "on_duplicates='latest' and order_column go together"
     if rule and rule.raters and not isinstance(layout, Long):
         yield "raters applies only to a row per rating; columns and feeds must always be there"
+
+
+def _of_feeds(layout: Join) -> Iterator[str]:
+    if len({len(feed.keys) for feed in layout.feeds}) > 1:
+        yield "other_key_columns, or a feed's own keys, must name as many columns as key_columns"
+    if twice := sorted({name for name in layout.raters if layout.raters.count(name) > 1}):
+        yield f"two feeds are called {listed(twice)}; give each a name of its own"
 
 
 def _of_raters(check: "Check", raters: tuple[str, ...]) -> Iterator[str]:
@@ -128,4 +135,4 @@ def _of_raters(check: "Check", raters: tuple[str, ...]) -> Iterator[str]:
     }
     for option, names in named.items():
         for name in sorted({name for name in names if name and name not in raters}):
-            yield f"{option} names {quoted(name)}, but the columns are {listed(raters)}"
+            yield f"{option} names {quoted(name)}, but the raters are {listed(raters)}"

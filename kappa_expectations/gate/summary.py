@@ -39,15 +39,16 @@ def summarise(measurement: Measurement, problems: Sequence[Problem]) -> str:
     check, rated, estimate = measurement.check, measurement.rated, measurement.estimate
     if not measurement.is_measured:
         return unmeasured(check, problems)
-    named = rated.raters and not (isinstance(check.layout, Long) and rated.n_raters > 2)
-    raters = joined(rated.raters) if named and rated.n_raters <= 4 else None
+    most_named = 2 if isinstance(check.layout, Long) else 4
+    raters = joined(rated.raters) if len(rated.raters) <= most_named else None
     subject = f"{title(check)} between {raters or counted(rated.n_raters, 'rater')}"
     items = counted(rated.n_items, "item")
     if estimate.value is None:
         why = ", on which every rating is the same" if estimate.unanimous and not problems else ""
         statement = f"{subject} is undefined over {items}{why}"
     else:
-        statement = f"{subject} is {figure(estimate.value)}{_interval(measurement)} over {items}"
+        value = figure(estimate.value, _thresholds(check))
+        statement = f"{subject} is {value}{_interval(measurement)} over {items}"
         observed, expected = estimate.observed_agreement, estimate.expected_agreement
         if observed is not None and expected and rated.scale.labels:
             statement += (
@@ -59,8 +60,16 @@ def summarise(measurement: Measurement, problems: Sequence[Problem]) -> str:
 def _interval(measurement: Measurement) -> str:
     if (interval := measurement.estimate.interval) is None:
         return ""
-    level = percent(measurement.check.method.confidence_level)
-    return f" ({level} interval {figure(interval[0])} to {figure(interval[1], beside=1)})"
+    method = measurement.check.method
+    lower, upper = (figure(end, _thresholds(measurement.check)) for end in interval)
+    scope = ""
+    if method.coefficient in ("icc2", "icc2k"):
+        scope = ", for raters like these" if method.raters_sampled else ", for these raters"
+    return f" ({percent(method.confidence_level)} interval {lower} to {upper}{scope})"
+
+
+def _thresholds(check: Check) -> list[float]:
+    return check.rule.thresholds if check.rule else []
 
 
 def _clauses(problems: Sequence[Problem]) -> str:

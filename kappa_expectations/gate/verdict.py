@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from kappa_expectations.gate.attendance import absences
 from kappa_expectations.gate.groups import FAILED, NOT_JUDGED, Judged, worst_first
 from kappa_expectations.gate.measurement import Measurement
 from kappa_expectations.gate.options import Rule
-from kappa_expectations.model.layouts import Wide
+from kappa_expectations.gate.outliers import carried_by_outliers
 from kappa_expectations.model.rated import Rated
 from kappa_expectations.model.reasons import Problem, Reason
 from kappa_expectations.model.wording import (
@@ -13,7 +14,6 @@ from kappa_expectations.model.wording import (
     counted,
     figure,
     joined,
-    listed,
     percent,
     quoted,
 )
@@ -31,7 +31,8 @@ def find_problems(
     if estimate.unanimous or rule.gated(estimate) is None:
         problems.append(_undefined(measurement))
     else:
-        problems += [*_thresholds(estimate, rule), *_drop(estimate, rule, baseline)]
+        missed = [*_thresholds(estimate, rule), *_drop(estimate, rule, baseline)]
+        problems += missed or carried_by_outliers(measurement, rule)
     for judged in groups:
         problems += [*_failed(judged, rule), *_none_judged(judged, rule)]
     return problems
@@ -56,11 +57,8 @@ def _too_little_data(measurement: Measurement, rule: Rule) -> Iterator[Problem]:
             lost = f"{rated.total_items - rated.n_items:,} of {counted(rated.total_items, 'item')}"
             message += f", as {lost} could not be compared{_causes(rated)}"
         yield Problem(Reason.LOW_COVERAGE, message)
-    layout = measurement.check.layout
-    if rated.n_items and isinstance(layout, Wide) and len(rated.raters) < len(layout.raters):
-        silent = [name for name in layout.raters if name not in rated.raters]
-        message = f"no rating in column {listed(silent)} can be compared; fill it or leave it out"
-        yield Problem(Reason.LOW_COVERAGE, message)
+    if rated.n_items:
+        yield from absences(rated, measurement.check, rule)
 
 
 def _causes(rated: Rated) -> str:

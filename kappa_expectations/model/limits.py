@@ -47,4 +47,9 @@ CROSS_SOURCE_ROWS = Limit(
     "rows to fetch for a join across data sources",
     "put both feeds in one database, or validate smaller batches",
 )
+DAWID_SKENE = Limit(
+    50_000_000,
+    "probabilities for Dawid-Skene to keep (items times labels)",
+    "use the majority vote, or smaller batches",
+)
 ITEMS = Limit(2**53 - 1, "items", "check that count_column holds counts")

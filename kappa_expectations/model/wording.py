@@ -9,6 +9,7 @@ LEFT_OUT = {
     "missing_label": "without enough labels",
     "only_in_batch": "only in the batch",
     "only_in_other": "only in the other feed",
+    "only_in_one_feed": "in only one feed",
     "null_key": "with no key",
     "no_item_id": "with no item id",
     "no_rater_id": "rated by someone with no id",
@@ -53,16 +54,17 @@ def percent(share: float) -> str:
     return f"{tenths / 10:g}%"
 
 
-def figure(value: float, beside: float | None = None) -> str:
+def figure(value: float, beside: float | Sequence[float] | None = None) -> str:
     """
-    Three decimals, or as many as it takes to tell the value from a threshold beside it.
+    Three decimals, or as many as it takes to tell the value from 1 and from thresholds beside it.
 
-    >>> figure(0.47058), figure(0.59996, beside=0.6)
-    ('0.471', '0.59996')
+    >>> figure(0.47058), figure(0.59996, beside=0.6), figure(0.99996)
+    ('0.471', '0.59996', '0.99996')
     """
+    marks = [1, *(beside if isinstance(beside, Sequence) else [] if beside is None else [beside])]
     for decimals in range(3, 17):
         shown = round(value, decimals)
-        if beside is None or (shown > beside, shown < beside) == (value > beside, value < beside):
+        if all((shown > at, shown < at) == (value > at, value < at) for at in marks):
             return f"{shown + 0.0:.{decimals}f}"
     return repr(value)
 

@@ -7,13 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from kappa_expectations.model.arrays import Bools, Ints, Reals
+from kappa_expectations.model.gaps import looks_like_a_code, stray_codes
 from kappa_expectations.model.policy import Policy, Reading
 from kappa_expectations.model.rated import Scale
 from kappa_expectations.model.reasons import Problem, Reason
 from kappa_expectations.model.states import Coded, Column, Scores
 from kappa_expectations.model.values import LARGEST_NUMBER, meaning, unusable_score
 from kappa_expectations.model.wording import listed
+from kappa_expectations.resolve.doubts import label_or_gap
 from kappa_expectations.resolve.labels import MISSING, Written, resolve_labels
+
+_MOST_CODES = 20
 
 
 class Cells(NamedTuple):
@@ -54,7 +58,7 @@ def read_columns(
         numbers = np.column_stack([_numbers(column) for column in columns]).ravel()
         if missing := missing_numbers(policy):
             numbers[np.isin(numbers, missing)] = np.nan
-        problems += _unusable_numbers(numbers, rater, place)
+        problems += _unusable_numbers(numbers, rater, place) or _codes(numbers, rater, place)
         if any(coded) and not np.isnan(numbers).all():
             # Among numbers, no order of the words would make them scores.
             problems = [each for each in problems if each.reason is not Reason.UNORDERED_LABELS]
@@ -106,6 +110,29 @@ def _side_by_side(columns: Sequence[Coded | None], n_rows: int) -> tuple[Ints, S
                     values.append(value)
             codes[at] = np.array(table, codes.dtype).take(column.codes)
     return codes.T.ravel(), values
+
+
+def _codes(numbers: Reals, rater: Ints, place: Callable[[int], str]) -> list[Problem]:
+    ends = np.fmin.reduce(numbers, initial=np.nan), np.fmax.reduce(numbers, initial=np.nan)
+    if not any(map(looks_like_a_code, ends)):
+        return []
+    values = np.unique(numbers[~np.isnan(numbers)])
+    # Only the ends can be codes, and the scores next to them give the span of the rest.
+    outer = (
+        values
+        if len(values) <= 2 * _MOST_CODES
+        else np.r_[values[:_MOST_CODES], values[-_MOST_CODES:]]
+    )
+    codes = stray_codes(outer.tolist())
+    if len(codes) in (0, len(values)):
+        return []
+    first = rater[np.isin(numbers, codes)].min()
+    held = [
+        int(code) if code.is_integer() else code
+        for code in codes
+        if code in numbers[rater == first]
+    ]
+    return [label_or_gap(place(int(first)), held, among_scores=True)]
 
 
 def _unusable_numbers(numbers: Reals, rater: Ints, place: Callable[[int], str]) -> list[Problem]:

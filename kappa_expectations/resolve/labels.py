@@ -1,6 +1,5 @@
 """The label rules that need the whole batch: which spellings are one label, and which are not."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,11 +15,15 @@ from kappa_expectations.model.values import (
     Label,
     Meaning,
     UnsupportedValueError,
-    meaning,
     plain,
-    spelling,
 )
-from kappa_expectations.model.wording import listed, quoted
+from kappa_expectations.model.wording import quoted
+from kappa_expectations.resolve.doubts import (
+    Uses,
+    ambiguous_spellings,
+    doubtful_codes,
+    label_or_gap,
+)
 from kappa_expectations.resolve.scales import Holder, declared_scale, natural_scale
 from kappa_expectations.resolve.spellings import NULL_AMONG_NUMBERS, Read, Speller
 
@@ -75,9 +78,15 @@ def resolve_labels(written: Written, policy: Policy) -> Labelled:
         held = (reads[index] for index in np.unique(entry[wanted & (written.rater == rater)]))
         return written.place(rater), sorted({read.label for read in held if read}, key=str)
 
-    problems = _settle_na(reads, speller, policy, holder)
-    problems += _ambiguous_spellings(reads, entry, written, speller, policy)
+    def uses_of(entries: Sequence[int]) -> list[tuple[int, int]]:
+        among = np.isin(entry, entries)
+        uses, _ = count_keys(written.rater[among].astype(np.int64) * len(reads) + entry[among])
+        return [divmod(use, len(reads)) for use in uses.tolist()]
+
+    problems = _settle_na(reads, speller, holder)
+    problems += ambiguous_spellings(reads, Uses(uses_of, written.place), speller, policy)
     present = [read for read in reads if read]
+    problems += doubtful_codes(present, policy, holder)
     if policy.labels is not None:
         scale, index_of, found = declared_scale(present, speller, policy, holder)
     else:
@@ -109,9 +118,7 @@ def _read_order(order: Sequence[object], rater: str | None, speller: Speller) ->
     return [read for read in reads if read]
 
 
-def _settle_na(
-    reads: list[Read | None], speller: Speller, policy: Policy, holder: Holder
-) -> list[Problem]:
+def _settle_na(reads: list[Read | None], speller: Speller, holder: Holder) -> list[Problem]:
     """Make NA missing among numbers. Among words it may be North America, so ask."""
     doubtful = NULL_AMONG_NUMBERS.difference(speller.declared.alike)
     places = [index for index, read in enumerate(reads) if read and read.means in doubtful]
@@ -119,58 +126,7 @@ def _settle_na(
         return []
     others = {read.means for read in reads if read}.union(speller.declared.alike) - doubtful
     if any(isinstance(means, str) for means in others):
-        place, held = holder(set(doubtful))
-        message = (
-            f"{place} holds {listed(held)}, which may be a label or a gap; "
-            "name it in labels or in missing_values"
-        )
-        return [Problem(Reason.AMBIGUOUS_LABELS, message)]
+        return [label_or_gap(*holder(set(doubtful)))]
     for index in places:
         reads[index] = None
     return []
-
-
-def _ambiguous_spellings(
-    reads: Sequence[Read | None], entry: Ints, written: Written, speller: Speller, policy: Policy
-) -> list[Problem]:
-    """One rater who writes a label in two ways may mean two things."""
-    families: dict[Meaning, list[int]] = defaultdict(list)
-    for index, read in enumerate(reads):
-        if read:
-            families[meaning(read.written) if read.renamed else read.means].append(index)
-    doubtful = {
-        index: (means, read)
-        for means, members in families.items()
-        if len(members) > 1
-        and (isinstance(means, str) or not policy.by_value)
-        and len({spelling(read.written) for index in members if (read := reads[index])}) > 1
-        for index in members
-        if (read := reads[index])
-    }
-    if not doubtful:
-        return []
-    involved = np.isin(entry, list(doubtful))
-    uses, _ = count_keys(written.rater[involved].astype(np.int64) * len(reads) + entry[involved])
-    held: dict[tuple[int, Meaning], dict[object, Read]] = defaultdict(dict)
-    for rater, index in (divmod(use, len(reads)) for use in uses.tolist()):
-        means, read = doubtful[index]
-        held[rater, means][spelling(read.written)] = read
-    clashes = [
-        (rater, sorted((read.written for read in ways.values()), key=repr))
-        for (rater, means), ways in held.items()
-        if len(ways) > 1 and not _settled(list(ways.values()), means in speller.declared.alike)
-    ]
-    if not clashes:
-        return []
-    rater, ways = min(clashes, key=lambda clash: (clash[0], repr(clash[1])))
-    message = (
-        f"{written.place(rater)} holds {listed(ways)}, which may or may not be one label; "
-        "list one of them in labels to merge them, or each to keep them apart"
-        f"{', or name each in label_map' if policy.renames else ''}"
-    )
-    return [Problem(Reason.AMBIGUOUS_LABELS, message)]
-
-
-def _settled(ways: Sequence[Read], declared: bool) -> bool:
-    unnamed = [read for read in ways if not read.named]
-    return not any(read.renamed for read in unnamed) and (declared or len(unnamed) < 2)

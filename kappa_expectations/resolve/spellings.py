@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
+from kappa_expectations.model.gaps import is_null_word
 from kappa_expectations.model.policy import Policy
 from kappa_expectations.model.values import Label, Meaning, Spelling, meaning, spelling
 
-_NULL_WORDS = frozenset({"nan", "null", "#n/a", "\\n"})
 NULL_AMONG_NUMBERS = frozenset({"na", "n/a"})
 
 T = TypeVar("T")
@@ -64,7 +64,7 @@ class Speller:
                 means = meaning(label)
                 if self._declared_missing(label, means):
                     return None
-        if means in _NULL_WORDS and means not in self.declared.alike:
+        if is_null_word(label, means) and means not in self.declared.alike:
             return None
         return Read(written, label, means, named, renamed)
 
