@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from kappa_expectations.cli.output import CouldNotRun
+from kappa_expectations.cli.errors import CouldNotRun, note
 from kappa_expectations.gx.project import ProjectError, find_context_folder
 from kappa_expectations.report.text import error_line
 
@@ -26,7 +26,7 @@ class _LogLines(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         message = record.getMessage().partition("Traceback")[0]
-        click.echo(f"Warning: {error_line(message)}", err=True)
+        note(f"Warning: {error_line(message)}")
 
 
 @contextmanager

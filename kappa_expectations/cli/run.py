@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from kappa_expectations.cli.output import CouldNotRun, emit, output_options
+from kappa_expectations.cli.errors import CouldNotRun
+from kappa_expectations.cli.output import emit, output_options
 from kappa_expectations.cli.project import in_project, project_option
 from kappa_expectations.gx.running import run_checkpoint
 from kappa_expectations.model.wording import quoted

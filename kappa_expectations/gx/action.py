@@ -1,24 +1,18 @@
 """A checkpoint action that posts the verdict, and why, to a Slack-style webhook."""
 
-import json
 import logging
 import re
-from http.client import HTTPException
 from typing import Any, Literal
-from urllib.error import HTTPError, URLError
-from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from great_expectations.checkpoint import ActionContext, ValidationAction
-from great_expectations.checkpoint.actions import NotifyOn
 from great_expectations.checkpoint.checkpoint import CheckpointResult
-from great_expectations.compatibility import pydantic
-from great_expectations.exceptions import MissingConfigVariableError
 
+from kappa_expectations.gx.compat.names import MissingConfigVariableError, NotifyOn, pydantic
+from kappa_expectations.gx.webhook import post
 from kappa_expectations.report import chat
 from kappa_expectations.report.results import PASSED, SEVERITIES, Report
 
 logger = logging.getLogger(__name__)
-_TIMEOUT_SECONDS = 10
 _OVERWRITTEN = (
     "GX kept one result for validations with the same suite and batch id, so a failure may be "
     "hidden. `kappa-expectations run` keeps them all."
@@ -26,10 +20,21 @@ _OVERWRITTEN = (
 
 
 class AgreementWebhookAction(ValidationAction):
-    """Post each expectation's summary. `webhook` names the config variable that holds the URL.
+    """Post a checkpoint's verdict, and each expectation's summary, to a Slack-style webhook.
 
-    >>> AgreementWebhookAction(name="alert", webhook="${LABELS_WEBHOOK}").notify_on
-    'all'
+    A post that fails is tried three more times and then logged. It never changes the verdict.
+
+    Args:
+        name: The action's name in the checkpoint.
+        webhook: The config variable that holds the URL, which is never stored or logged.
+        notify_on: `all`, `success`, `failure`, or a severity, which means that one or worse.
+
+    Raises:
+        ValueError: If `webhook` is not a variable, and on a run if the variable holds no URL.
+
+    Example:
+        >>> AgreementWebhookAction(name="alert", webhook="${LABELS_WEBHOOK}").notify_on
+        'all'
     """
 
     type: Literal["agreement_webhook"] = "agreement_webhook"
@@ -61,7 +66,7 @@ class AgreementWebhookAction(ValidationAction):
         report = Report.of(results, self.notify_on if self.notify_on in SEVERITIES else "info")
         if not self._wants(report):
             return {"posted": False}
-        if failure := _post(url, chat.payload(report, checkpoint_result.name)):
+        if failure := post(url, chat.payload(report, checkpoint_result.name)):
             logger.error(
                 "The action %r could not post to %s: %s.", self.name, self.webhook, failure
             )
@@ -82,26 +87,3 @@ class AgreementWebhookAction(ValidationAction):
         if not url.startswith(("https://", "http://")):
             raise ValueError(f"{self.webhook} does not hold an http or https URL")
         return url
-
-
-class _NoRedirects(HTTPRedirectHandler):
-    """A redirected POST loses its body, and would then look delivered."""
-
-    def redirect_request(self, *args: Any, **kwargs: Any) -> None:
-        return None
-
-
-def _post(url: str, payload: dict[str, Any]) -> str | None:
-    """Says what went wrong without the error's own text, which can quote the URL."""
-    body, headers = json.dumps(payload).encode(), {"Content-Type": "application/json"}
-    try:
-        # Not requests, whose debug log has the URL's path, which is the secret.
-        build_opener(_NoRedirects).open(
-            Request(url, body, headers), timeout=_TIMEOUT_SECONDS
-        ).close()
-    except HTTPError as error:
-        error.close()
-        return f"HTTP status {error.code}"
-    except (OSError, ValueError, HTTPException) as error:
-        return type(error.reason if isinstance(error, URLError) else error).__name__
-    return None

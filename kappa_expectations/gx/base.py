@@ -2,34 +2,40 @@
 
 from typing import Any, ClassVar
 
-from great_expectations.compatibility import pydantic
-from great_expectations.core.suite_parameters import SuiteParameterDict, is_suite_parameter
-from great_expectations.execution_engine import ExecutionEngine
-from great_expectations.expectations.expectation import BatchExpectation
-from great_expectations.expectations.expectation_configuration import (
-    ExpectationConfiguration,
-    parse_result_format,
-)
-from great_expectations.expectations.model_field_types import ConditionParser
-from great_expectations.expectations.row_conditions import RowConditionType
-from great_expectations.validator.validator import ValidationDependencies
-
 from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.conflicts import NO_THRESHOLD
 from kappa_expectations.gate.inputs import FIELDS, parse
 from kappa_expectations.gate.listing import Listing, with_disputes
 from kappa_expectations.gate.options import OPTIONS
 from kappa_expectations.gate.outcome import evaluate
-from kappa_expectations.gx.guard import guard_store_being_written
+from kappa_expectations.gx.compat.batches import context_of
+from kappa_expectations.gx.compat.engines import active_batch
+from kappa_expectations.gx.compat.markup import as_written, without_tags
+from kappa_expectations.gx.compat.names import (
+    BatchExpectation,
+    ConditionParser,
+    ExecutionEngine,
+    ExpectationConfiguration,
+    RowConditionType,
+    SuiteParameterDict,
+    ValidationDependencies,
+    is_suite_parameter,
+    parse_result_format,
+    pydantic,
+)
+from kappa_expectations.gx.compat.origins import turns_words_into_nulls
+from kappa_expectations.gx.guard import guard_store_being_written, restore_guard
 from kappa_expectations.gx.history import earlier_runs
 from kappa_expectations.gx.metric import METRIC_NAME, state_metric
 from kappa_expectations.gx.renderers import AgreementRenderers
-from kappa_expectations.gx.sources import Request, missing_label_hint, open_source
+from kappa_expectations.gx.sources import Request, open_batch
 from kappa_expectations.model.reasons import DataError
+from kappa_expectations.report.results import is_tolerable
 
 _THRESHOLDS = ("min_value", "max_value", "baseline", "candidate")
 # To leave one of these out would check something else than the suite says.
 _NEVER_NONE = (*_THRESHOLDS, "as_of", "raters", "min_rater_coverage")
+_KEEP_WORDS = "if None or NA is a label here, give the asset keep_default_na=False"
 _UNCHECKED: Any = {"$PARAMETER": "unchecked"}
 _OPTION_FIELDS: Any = {
     name: (each.type | SuiteParameterDict, pydantic.Field(each.default, description=each.help))
@@ -57,6 +63,7 @@ class AgreementExpectation(AgreementRenderers, _WithOptions):  # type: ignore[mi
     domain_keys: ClassVar[tuple[str, ...]] = ("batch_id", "row_condition", "condition_parser")
 
     def __init__(self, **fields: Any) -> None:
+        fields |= _converted(fields, description=without_tags, column=as_written)
         if "batch_id" not in fields:
             super().__init__(**fields)
             return
@@ -86,9 +93,11 @@ class AgreementExpectation(AgreementRenderers, _WithOptions):  # type: ignore[mi
         if self.id:
             guard_store_being_written()
         configuration: ExpectationConfiguration = super().configuration
+        configuration.description = as_written(configuration.description)
+        configuration.kwargs.update(_converted(configuration.kwargs, column=without_tags))
         return configuration
 
-    def to_check(self) -> Check:
+    def to_check(self, batch: Any = None) -> Check:
         """Raises ValueError for options that are wrong, or that are still suite parameters."""
         names = [name for name in self.__fields_set__ if name in FIELDS]
         given = {name: getattr(self, name) for name in names}
@@ -111,7 +120,8 @@ class AgreementExpectation(AgreementRenderers, _WithOptions):  # type: ignore[mi
         result_format: Any = (runtime_configuration or {}).get("result_format", self.result_format)
         dependencies = ValidationDependencies({}, parse_result_format(result_format))
         try:
-            metric = state_metric(self.domain(), self.request(self.to_check()))
+            check = self.to_check(execution_engine and active_batch(execution_engine))
+            metric = state_metric(self.domain(), self.request(check))
         except ValueError:
             return dependencies
         dependencies.set_metric_configuration(METRIC_NAME, metric)
@@ -124,7 +134,10 @@ class AgreementExpectation(AgreementRenderers, _WithOptions):  # type: ignore[mi
         execution_engine: ExecutionEngine | None = None,
     ) -> dict[str, Any]:
         assert execution_engine is not None
-        check = self.to_check()
+        batch = active_batch(execution_engine)
+        if self.id:
+            restore_guard(context_of(batch))
+        check = self.to_check(batch)
         state = metrics[METRIC_NAME]
         if isinstance(state, Exception) and not isinstance(state, DataError):
             raise state
@@ -134,14 +147,21 @@ class AgreementExpectation(AgreementRenderers, _WithOptions):  # type: ignore[mi
             check,
             state,
             history=earlier_runs(self, execution_engine, result_format) if wants_history else None,
-            missing_label_hint=missing_label_hint(execution_engine),
+            missing_label_hint=_KEEP_WORDS if turns_words_into_nulls(batch) else None,
         )
         outcome = with_disputes(
             outcome,
             Listing.of(result_format),
-            lambda: open_source(execution_engine, self.domain(), self.request(check)),
+            lambda: open_batch(batch, self.domain(), self.request(check)),
         )
+        if not outcome.success and not is_tolerable(outcome.details):
+            # GX does the same with an expectation that raised, and its actions go by severity.
+            self.severity = "critical"
         return {"success": outcome.success, "result": outcome.result}
+
+
+def _converted(fields: dict[str, Any], **conversions: Any) -> dict[str, Any]:
+    return {name: convert(fields[name]) for name, convert in conversions.items() if name in fields}
 
 
 def _is_known(value: object) -> bool:

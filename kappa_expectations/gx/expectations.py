@@ -2,14 +2,14 @@
 
 from typing import Any, ClassVar
 
-from great_expectations.compatibility import pydantic
-from great_expectations.core.suite_parameters import SuiteParameterDict
-
 from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.options import OPTIONS
 from kappa_expectations.gx.base import AgreementExpectation
+from kappa_expectations.gx.compat.names import SuiteParameterDict, pydantic
 from kappa_expectations.gx.other_feed import OtherFeed
 from kappa_expectations.gx.sources import Request
+
+_WHERE = ("asset", "data_source", "batch_definition", "batch_parameters")
 
 
 class ExpectColumnPairKappaToBeBetween(AgreementExpectation):
@@ -69,7 +69,7 @@ class ExpectFeedKappaToBeBetween(AgreementExpectation):
     args_keys: ClassVar[tuple[str, ...]] = ("column", "key_columns")
     success_keys: ClassVar[tuple[str, ...]] = (
         *args_keys,
-        *(f"other_{part}" for part in (*OtherFeed._fields, "column", "key_columns")),
+        *(f"other_{part}" for part in (*_WHERE, "column", "key_columns")),
         *OPTIONS,
     )
 
@@ -80,5 +80,5 @@ class ExpectFeedKappaToBeBetween(AgreementExpectation):
         return parameters
 
     def request(self, check: Check) -> Request:
-        other = OtherFeed(*(getattr(self, f"other_{part}") for part in OtherFeed._fields))
-        return Request(check.counted_layout, other)
+        where = {part: getattr(self, f"other_{part}") for part in _WHERE}
+        return Request(check.counted_layout, (OtherFeed(**where, prefix="other_"),))

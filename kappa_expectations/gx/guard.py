@@ -4,26 +4,38 @@ GX drops a stored expectation whose module is not imported, and reports success.
 ours is written, the project is set to load its expectations store from our `store` module.
 """
 
-import gc
-import inspect
 import io
+import logging
 from pathlib import Path
 from typing import Any
 
 from great_expectations.data_context import FileDataContext
-from great_expectations.data_context.data_context.context_factory import project_manager
-from great_expectations.data_context.store import ExpectationsStore, InMemoryStoreBackend
 from ruamel.yaml import YAML
 
+from kappa_expectations.gx.compat import saving
+from kappa_expectations.gx.compat.names import ExpectationsStore
+from kappa_expectations.gx.compat.stores import is_in_memory
+from kappa_expectations.gx.unknown import stand_in_for
 from kappa_expectations.model.atomic import write_atomically
+from kappa_expectations.model.wording import joined
 
 STORE_MODULE = "kappa_expectations.gx.store"
+logger = logging.getLogger(__name__)
 
 
 class UnguardedStoreError(RuntimeError):
-    """A suite was not saved, because a later process could have dropped its gates unnoticed."""
+    """A suite was not saved, because a later process could have dropped its gates unnoticed.
+
+    Args:
+        why: What kept the project from being guarded.
+
+    Example:
+        >>> UnguardedStoreError("the file is read-only").why
+        'the file is read-only'
+    """
 
     def __init__(self, why: str) -> None:
+        self.why = why
         super().__init__(
             f"The suite was not saved: {why}. Without 'module_name: {STORE_MODULE}' on the "
             "expectations store, a process that has not imported kappa_expectations would skip "
@@ -32,41 +44,61 @@ class UnguardedStoreError(RuntimeError):
 
 
 class GuardedStore(ExpectationsStore):
-    """GX's own store. A project with a store class of its own derives it from this one."""
+    """GX's own store, except that no saved expectation is skipped for being of an unknown type."""
+
+    def deserialize(self, value: Any) -> Any:
+        suite = super().deserialize(value)  # type: ignore[no-untyped-call]
+        for expectation in suite.get("expectations") or ():
+            stand_in_for(expectation["type"])
+        return suite
 
 
 class WatchedStore(GuardedStore):
     """An in-memory store whose suites `convert_to_file_context` may copy as plain dicts."""
 
     def get(self, key: Any) -> Any:
-        if (target := _store_in_caller("_migrate_store", "target_store")) is not None:
+        if (target := saving.store_written_by(saving.CONVERTING)) is not None:
             guard(target)
         return super().get(key)
 
 
 def guard_store_being_written() -> None:
-    if (store := _store_in_caller("serialize", "self")) is not None:
+    if renamed := saving.renamed():
+        raise UnguardedStoreError(
+            f"this version of GX has no {joined(renamed)}, by which saving is noticed; "
+            "upgrade kappa-expectations"
+        )
+    if (store := saving.store_written_by(saving.SAVING)) is not None:
         guard(store)
 
 
-def _store_in_caller(function: str, variable: str) -> ExpectationsStore | None:
-    """GX has no hook for saving, and a new suite does not know its store, so look up the stack."""
-    frame = inspect.currentframe()
-    while frame := frame and frame.f_back:
-        if frame.f_code.co_name == function:
-            store = frame.f_locals.get(variable)
-            if isinstance(store, ExpectationsStore):
-                return store
-    return None
+def restore_guard(context: Any) -> None:
+    """For a project that runs a saved gate, and has lost the line or was never given it."""
+    store = context.expectations_store
+    if isinstance(store, GuardedStore) or not isinstance(context, FileDataContext):
+        return
+    path = Path(context.root_directory, context.GX_YML)
+    if STORE_MODULE in path.read_text(encoding="utf-8"):
+        return
+    try:
+        guard(store)
+        outcome = "It has been added: commit it"
+    except UnguardedStoreError as error:
+        outcome = f"Add it yourself, as {error.why}"
+    logger.warning(
+        "%s lacked 'module_name: %s' on its expectations store, without which GX can skip the "
+        "agreement gates and report success. %s.",
+        *(path, STORE_MODULE, outcome),
+    )
 
 
 def guard(store: ExpectationsStore) -> None:
     if isinstance(store, GuardedStore):
         return
-    context = _context_of(store)
-    if isinstance(store.store_backend, InMemoryStoreBackend):
+    context = saving.context_owning(store)
+    if is_in_memory(store):
         if context is not None:
-            _watch(context, store)
+            saving.recast(context, store, WatchedStore)
         return
     if type(store) is not ExpectationsStore:
         raise UnguardedStoreError(
@@ -78,27 +110,8 @@ def guard(store: ExpectationsStore) -> None:
     _set_module(Path(context.root_directory, context.GX_YML), store.store_name)
     if context.config.stores[store.store_name].get("module_name") != STORE_MODULE:
         # Any context on this project rewrites the file from memory when a data source changes.
-        for each in _open_contexts(Path(context.root_directory)):
+        for each in saving.open_contexts(Path(context.root_directory)):
             each.config.stores.get(store.store_name, {})["module_name"] = STORE_MODULE
-
-
-def _open_contexts(root: Path) -> list[Any]:
-    """GX keeps no list of them. This search runs once in a project's life."""
-    contexts = (each for each in gc.get_objects() if issubclass(type(each), FileDataContext))
-    opened = (each for each in contexts if hasattr(each, "_variables"))
-    return [each for each in opened if Path(each.root_directory).resolve() == root.resolve()]
-
-
-def _context_of(store: ExpectationsStore) -> Any:
-    """In older GX a store does not know its context, which then must be the current one."""
-    context = getattr(store, "data_context", None) or project_manager._project
-    return context if context.stores.get(store.store_name) is store else None
-
-
-def _watch(context: Any, store: ExpectationsStore) -> None:
-    watched = object.__new__(WatchedStore)
-    vars(watched).update(vars(store))
-    context.stores[store.store_name] = watched
 
 
 def _set_module(path: Path, store_name: str) -> None:

@@ -9,12 +9,12 @@ import great_expectations as gx
 from great_expectations.checkpoint import Checkpoint
 from great_expectations.data_context import AbstractDataContext, FileDataContext
 
+from kappa_expectations.gx.compat.origins import PANDAS_PATH_FIELDS
 from kappa_expectations.gx.compat.stores import checkpoint_names
 from kappa_expectations.model.wording import listed, quoted
 
 _CONTEXT_FOLDERS = (".", "gx", "great_expectations")
 _DATABASE_FILE = re.compile(r"(?:sqlite|duckdb)[\w+]*:///(?!:memory:|file:|md:)([^?]+)")
-_PANDAS_PATH_FIELDS = ("filepath_or_buffer", "path_or_buf", "path", "io")
 
 
 class ProjectError(Exception):
@@ -59,7 +59,7 @@ def working_folder(folder: Path, name: str) -> Path:
 def local_paths(context: AbstractDataContext, definition: Any) -> Iterator[Path]:
     """The folders, files and database files that a validation reads."""
     sources = context.data_sources.all()
-    others = [getattr(each, "other_data_source", None) for each in definition.suite.expectations]
+    others = [name for each in definition.suite.expectations for name in _other_sources(each)]
     named = [sources[name] for name in others if isinstance(name, str) and name in sources]
     for source in (definition.data_source, *named):
         if directory := getattr(source, "base_directory", None):
@@ -67,7 +67,13 @@ def local_paths(context: AbstractDataContext, definition: Any) -> Iterator[Path]
         url = str(getattr(source, "connection_string", ""))
         if database := _DATABASE_FILE.match(context.config_provider.substitute_config(url)):
             yield Path(database[1])
-    for field in _PANDAS_PATH_FIELDS:
+    for field in PANDAS_PATH_FIELDS:
         path = getattr(definition.asset, field, None)
         if isinstance(path, str | Path) and not re.search(r":/|^~|\$", str(path)):
             yield Path(path)
+
+
+def _other_sources(expectation: Any) -> Iterator[object]:
+    yield getattr(expectation, "other_data_source", None)
+    if isinstance(feeds := getattr(expectation, "feeds", None), list):
+        yield from (feed.get("data_source") for feed in feeds)

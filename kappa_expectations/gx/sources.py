@@ -1,99 +1,99 @@
-"""A GX batch as a source that can be counted."""
+"""A GX batch, with any feeds that it is joined to, as a source that can be counted."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
 from kappa_expectations.engines.memory import MemorySource
 from kappa_expectations.engines.memory.frame import column_names
-from kappa_expectations.engines.query.reader import Reader
+from kappa_expectations.engines.query.reader import Reader, known_names
 from kappa_expectations.engines.query.source import QuerySource, download
-from kappa_expectations.gx.compat.engines import (
-    AsTable,
-    active_batch,
-    connect,
-    place_of,
-    reading_of,
-    records_of,
-)
-from kappa_expectations.gx.other_feed import OtherFeed, matching_batch
+from kappa_expectations.gx.compat.engines import connect, place_of, records_of
+from kappa_expectations.gx.compat.origins import share_rows
+from kappa_expectations.gx.conditions import columns_in, cutoff
+from kappa_expectations.gx.other_feed import OtherFeed, matching_batches
 from kappa_expectations.model.layouts import Join, Layout, require_columns
+from kappa_expectations.model.reasons import Reason, data_error
 from kappa_expectations.model.states import Source
 
 
 @dataclass(frozen=True)
 class Request:
     layout: Layout
-    other: OtherFeed | None = None
-
-
-def open_source(engine: Any, domain: dict[str, Any], request: Request) -> Any:
-    return open_batch(active_batch(engine), domain, request)
+    others: tuple[OtherFeed, ...] = ()
 
 
 @contextmanager
-def open_batch(batch: Any, domain: dict[str, Any], request: Request) -> Iterator[Source]:
+def open_batch(batch: Any, domain: Mapping[str, Any], request: Request) -> Iterator[Source]:
     """Any batch, under the row condition of the domain, whichever batch the domain names."""
-    with ExitStack() as stack:
-        layout = request.layout
-        if request.other is not None:
-            assert isinstance(layout, Join)
-            other_batch = matching_batch(batch, request.other, layout)
-        as_table = stack.enter_context(connect(batch))
-        records, unfiltered = records_of(batch, {}), None
-        if domain.get("row_condition"):
-            _require_condition_columns(domain["row_condition"], records, as_table)
-            records, unfiltered = records_of(batch, domain), records
-        if not isinstance(layout, Join):
-            yield QuerySource(as_table(records)) if as_table else MemorySource(records)
-            return
-        other = records_of(other_batch, {})
-        if as_table and place_of(batch) == place_of(other_batch):
+    layout, condition = request.layout, domain.get("row_condition")
+    batches = [batch, *matching_batches(batch, request.others)]
+    if condition:
+        _require_columns(batch, columns_in(condition))
+    feeds = [records_of(batch, domain)]
+    if isinstance(layout, Join):
+        _refuse_same_source(batches, layout)
+        feeds += [_up_to(condition, batches[at], layout, at) for at in range(1, len(batches))]
+    unfiltered = records_of(batch, {}) if condition and request.others else None
+    with connect(batch) as as_table:
+        if as_table and all(place_of(each) == place_of(batch) for each in batches):
+            first, *others = map(as_table, feeds)
             everything = None if unfiltered is None else as_table(unfiltered)
-            yield QuerySource(as_table(records), as_table(other), everything)
+            yield QuerySource(first, tuple(others), everything)
             return
-        as_other_table = stack.enter_context(connect(other_batch))
-        optional = layout.other_columns(layout.columns)
-        yield MemorySource(
-            _in_memory(records, as_table, layout.columns),
-            _in_memory(other, as_other_table, layout.other_columns(()), optional),
-            _in_memory(unfiltered, as_table, layout.batch.keys),
-        )
+    if isinstance(layout, Join):
+        feeds = [
+            _held(batches[at], records, layout.required(at), layout.optional(at), layout.place(at))
+            for at, records in enumerate(feeds)
+        ]
+        unfiltered = _held(batch, unfiltered, layout.feeds[0].keys, (), layout.place(0))
+    yield MemorySource(feeds[0], tuple(feeds[1:]), unfiltered)
 
 
-def _in_memory(
-    records: Any, as_table: AsTable | None, required: Sequence[str], optional: Sequence[str] = ()
+def _refuse_same_source(batches: Sequence[Any], join: Join) -> None:
+    for (one, feed), (two, other) in combinations(enumerate(join.feeds), 2):
+        columns = (feed.label, *feed.keys), (other.label, *other.keys)
+        if share_rows(batches[one], batches[two], *columns):
+            raise data_error(
+                Reason.SAME_SOURCE,
+                f"{join.place(one)} and {join.place(two)} read the same column of the same data, "
+                "which would always agree; name another asset, batch or column",
+            )
+
+
+def _up_to(condition: Any, batch: Any, join: Join, at: int) -> Any:
+    """A row condition that cuts the batch off in time cuts off every feed."""
+    order, own_order = join.feeds[0].order, join.feeds[at].order
+    if condition and order and own_order and not join.as_of and _has_column(batch, own_order):
+        return records_of(batch, {"row_condition": cutoff(condition, order, own_order)})
+    return records_of(batch, {})
+
+
+def _held(
+    batch: Any, records: Any, required: Sequence[str], optional: Sequence[str], where: str
 ) -> Any:
-    if records is None or as_table is None:
-        return records
-    where = "the other feed" if optional else "the batch"
-    return download(as_table(records), required, optional, where)
+    """In memory, where feeds from different places are joined."""
+    with connect(batch) as as_table:
+        if as_table is None or records is None:
+            return records
+        return download(as_table(records), required, optional, where)
 
 
-def _require_condition_columns(condition: Any, records: Any, as_table: AsTable | None) -> None:
+def _has_column(batch: Any, name: str) -> bool:
+    with connect(batch) as as_table:
+        records = records_of(batch, {})
+        if as_table:
+            return bool(known_names(as_table(records), [name]))
+        return name in column_names(records)
+
+
+def _require_columns(batch: Any, names: Sequence[str]) -> None:
     """On SQLite a condition on a column that is not there is not an error, but a constant."""
-    names = list(dict.fromkeys(_condition_columns(condition)))
-    if as_table:
-        Reader(as_table(records), names)
-    else:
-        require_columns(names, column_names(records))
-
-
-def _condition_columns(part: Any) -> Iterator[str]:
-    if isinstance(part, dict):
-        yield from (part[side]["name"] for side in ("column", "other_column") if side in part)
-        yield from _condition_columns(part.get("conditions"))
-    elif isinstance(part, Sequence) and not isinstance(part, str):
-        for each in part:
-            yield from _condition_columns(each)
-
-
-def missing_label_hint(engine: Any) -> str | None:
-    """pandas reads the labels None and NA as nulls unless it is told not to."""
-    spec = reading_of(active_batch(engine))
-    options = spec.get("reader_options") or {}
-    parsed = spec.get("reader_method") in ("read_csv", "read_table", "read_excel")
-    if parsed and options.get("keep_default_na", True) and options.get("na_filter", True):
-        return "if None or NA is a label here, give the asset keep_default_na=False"
-    return None
+    with connect(batch) as as_table:
+        records = records_of(batch, {})
+        if as_table:
+            Reader(as_table(records), names)
+        else:
+            require_columns(names, column_names(records))

@@ -4,7 +4,9 @@ Importing it registers the plugin, so GX either loads our expectations or fails 
 project. Saved projects hold this module's path, which therefore must not change.
 """
 
-from kappa_expectations.gx import plugin
-from kappa_expectations.gx.guard import GuardedStore as ExpectationsStore
+from kappa_expectations.gx import plugin  # noqa: F401
+from kappa_expectations.gx.guard import GuardedStore
 
-__all__ = ["ExpectationsStore", "plugin"]
+
+class ExpectationsStore(GuardedStore):
+    """A project with a store class of its own derives it from this one."""

@@ -23,7 +23,7 @@ def payload(report: Report, checkpoint: str) -> dict[str, Any]:
             text += f"\n\n{at:,} of {counted(len(entries), 'result')} shown."
             break
         text += f"\n\n{entry}"
-    return {"text": text, "mrkdwn": False, "unfurl_links": False}
+    return {"text": text, "mrkdwn": False, "unfurl_links": False, "unfurl_media": False}
 
 
 def _entries(report: Report) -> Iterator[list[str]]:

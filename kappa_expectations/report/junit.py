@@ -1,6 +1,7 @@
 """The report for a CI system's test view: a test suite per validation, a case per expectation."""
 
 from collections import Counter
+from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from kappa_expectations.report.brief import brief_of
@@ -14,9 +15,12 @@ _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipp
 def render(report: Report) -> str:
     root = Element("testsuites", name="kappa-expectations")
     root.extend([_suite(each) for each in report.validations or [Validation(())]])
+    _tell_apart(root.iter("testcase"))
     for element in (root, *root):
         for count, tag in _COUNTS.items():
             element.set(count, str(len(list(element.iter(tag)))))
+    # The common schema, junit-10.xsd, allows this count only on a suite.
+    del root.attrib["skipped"]
     indent(root)
     # In ASCII the declaration is true whatever the encoding of standard output.
     return str(tostring(root, encoding="us-ascii", xml_declaration=True).decode()) + "\n"
@@ -30,12 +34,8 @@ def _suite(validation: Validation) -> Element:
     if not validation.gates:
         case = SubElement(suite, "testcase", classname=title, name="The suite is evaluated")
         SubElement(case, "error", message=validation.why_empty)
-    seen: Counter[str] = Counter()
     for gate in validation.gates:
-        # Test views merge cases of one name, which could hide a failure behind a pass.
-        seen[gate.name] += 1
-        name = gate.name if seen[gate.name] == 1 else f"{gate.name} ({seen[gate.name]})"
-        case = SubElement(suite, "testcase", classname=title, name=name)
+        case = SubElement(suite, "testcase", classname=title, name=gate.name)
         brief = brief_of(gate)
         if gate.status == PASSED:
             SubElement(case, "system-out").text = explain(brief)
@@ -44,3 +44,13 @@ def _suite(validation: Validation) -> Element:
         outcome.set("type", ", ".join(gate.reasons) or gate.status)
         outcome.text = explain(brief)
     return suite
+
+
+def _tell_apart(cases: Iterable[Element]) -> None:
+    """Test views merge cases of one class and name, which could hide a failure behind a pass."""
+    seen: Counter[tuple[str, str]] = Counter()
+    for case in cases:
+        key = case.attrib["classname"], case.attrib["name"]
+        seen[key] += 1
+        if seen[key] > 1:
+            case.set("name", f"{key[1]} ({seen[key]})")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timezone
 from typing import Any
 
+from kappa_expectations.model.reasons import Reason
 from kappa_expectations.model.wording import counted, joined
 from kappa_expectations.report import phrases
 from kappa_expectations.report.text import error_line, printable, without_credentials
@@ -17,7 +18,23 @@ AGREEMENT_TYPES = {
     "expect_multicolumn_agreement_to_be_between",
     "expect_annotation_agreement_to_be_between",
     "expect_feed_kappa_to_be_between",
+    "expect_multifeed_agreement_to_be_between",
 }
+_POOR_AGREEMENT = {
+    reason.value
+    for reason in (Reason.BELOW_MIN, Reason.ABOVE_MAX, Reason.DROPPED, Reason.BEHIND_PANEL)
+}
+
+
+def is_tolerable(details: Mapping[str, Any]) -> bool:
+    """A low severity excuses poor agreement, and never a gate that measured too little to say."""
+    reasons = [problem["code"] for problem in details.get("problems", ())]
+    failed = [group for group in details.get("groups", ()) if group.get("status") == FAILED]
+    # Each kind of group fails once, also when none of its groups could be judged.
+    if reasons.count(Reason.GROUP_FAILED.value) > len({group["kind"] for group in failed}):
+        return False
+    causes = {*reasons, *(reason for group in failed for reason in group["reasons"])}
+    return causes - {Reason.GROUP_FAILED.value} <= _POOR_AGREEMENT
 
 
 @dataclass(frozen=True)
@@ -68,7 +85,7 @@ class Gate:
     @property
     def severity(self) -> str:
         given = self.config.get("severity")
-        return str(given) if given in SEVERITIES else "critical"
+        return str(given) if given in SEVERITIES and is_tolerable(self.details) else "critical"
 
     @property
     def errors(self) -> list[str]:

@@ -95,7 +95,7 @@ def test_an_expectation_that_gx_would_drop_stops_the_run(project):
     path.write_text(path.read_text().replace(rows.expectation_type, "expect_from_another_plugin"))
     result = command("run", "gate")
     assert result.exit_code == 2
-    assert "would be skipped: 'expect_from_another_plugin'" in result.stdout
+    assert "'expect_from_another_plugin' could not be loaded" in result.stdout
 
 
 def test_batch_and_suite_parameters(project):

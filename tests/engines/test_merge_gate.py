@@ -125,4 +125,4 @@ def test_the_other_feed_must_exist_and_be_another(host):
     checks = [gate(asset), gate(asset, other_column="nope"), gate(asset, other_data_source="nope")]
     results = run_all(asset.batch_definitions[0].get_batch(), checks)
     reasons = [details(result)["reasons"] for result in results]
-    assert reasons == [["unsupported_values"], ["missing_column"], ["missing_column"]]
+    assert reasons == [["same_source"], ["missing_column"], ["missing_column"]]

@@ -134,7 +134,7 @@ def test_markdown_turns_no_label_into_markup():
 
 def test_junit_counts_each_outcome(mixed):
     root = ElementTree.fromstring(junit.render(Report.of([mixed], "critical")))
-    counts = [root.get(name) for name in ("tests", "failures", "errors", "skipped")]
+    counts = [root[0].get(name) for name in ("tests", "failures", "errors", "skipped")]
     assert counts == ["4", "1", "1", "1"]
     assert root.find(".//failure").get("type") == "below_min"
 

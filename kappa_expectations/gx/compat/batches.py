@@ -88,6 +88,11 @@ class Split(NamedTuple):
         wanted = comparable(parameters).items()
         return [each for each in self._listed() if wanted <= comparable(each).items()]
 
+    def passed_over(self, batch: Any) -> list[str]:
+        """The files that match the batch as well as the one that GX took for being the last."""
+        *unread, last = [each["path"] for each in self.files(parameters_of(batch))] or [None]
+        return unread if last == batch.batch_request.options.get("path") else []
+
     def typed(self, parameters: Parameters) -> dict[str, Any]:
         """As GX compares them: a column's values as numbers, and a file name's parts as spelled."""
         if not hasattr(self.partitioner, "regex"):
@@ -119,7 +124,8 @@ class Split(NamedTuple):
             batch: Batch = self.asset.get_batch(self._request(parameters))
         except NoAvailableBatchesError:
             return None
-        return without_temporary_table(batch)
+        without_temporary_table(batch)
+        return batch
 
     def _listed(self) -> list[dict[str, Any]]:
         # A table's batches are listed with the asset's own metadata.
@@ -128,9 +134,8 @@ class Split(NamedTuple):
         return [{name: each[name] for name in each if name in names} for each in listed]
 
     def _request(self, parameters: Parameters) -> Any:
-        return self.asset.build_batch_request(
-            dict(parameters) or None, partitioner=self.partitioner
-        )
+        options = dict(parameters) or None
+        return self.asset.build_batch_request(options, partitioner=self.partitioner)
 
 
 def _number_or_text(value: object) -> object:

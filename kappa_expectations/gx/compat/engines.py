@@ -94,9 +94,8 @@ def reading_of(batch: Any) -> dict[str, Any]:
     return {name: each for name, each in batch.batch_spec.items() if name != "data_asset_name"}
 
 
-def without_temporary_table(batch: Any) -> Any:
+def without_temporary_table(batch: Any) -> None:
     """Such a table exists only for the connection that made it, which is not the one that joins."""
     if getattr(batch.datasource, "create_temp_table", False):
         spec = type(batch.batch_spec)(batch.batch_spec, create_temp_table=False)
         batch._data, _ = batch.data.execution_engine.get_batch_data_and_markers(spec)
-    return batch

@@ -5,7 +5,6 @@ from great_expectations.compatibility import pydantic
 from great_expectations.core.suite_parameters import SuiteParameterDict, is_suite_parameter
 from great_expectations.data_context.store import ExpectationsStore
 from great_expectations.exceptions import (
-    InvalidExpectationConfigurationError,
     MissingConfigVariableError,
 )
 from great_expectations.execution_engine import ExecutionEngine
@@ -17,6 +16,7 @@ from great_expectations.expectations.expectation_configuration import (
 from great_expectations.expectations.metrics.meta_metric_provider import MetaMetricProvider
 from great_expectations.expectations.metrics.metric_provider import MetricProvider, metric_value
 from great_expectations.expectations.model_field_types import ConditionParser
+from great_expectations.expectations.registry import list_registered_expectation_implementations
 from great_expectations.expectations.row_conditions import Operator, RowConditionType
 from great_expectations.render import (
     AtomicDiagnosticRendererType,
@@ -39,7 +39,6 @@ __all__ = [
     "ExecutionEngine",
     "ExpectationConfiguration",
     "ExpectationsStore",
-    "InvalidExpectationConfigurationError",
     "LegacyDiagnosticRendererType",
     "LegacyRendererType",
     "MetaMetricProvider",
@@ -56,6 +55,7 @@ __all__ = [
     "SuiteParameterDict",
     "ValidationDependencies",
     "is_suite_parameter",
+    "list_registered_expectation_implementations",
     "metric_value",
     "parse_result_format",
     "pydantic",
