@@ -42,7 +42,7 @@ def doubtful_codes(reads: Sequence[Read], policy: Policy, holder: Holder) -> lis
         or not any(map(looks_like_a_code, (min(numbers), max(numbers))))
     ):
         return []
-    codes = set(stray_codes(numbers))
+    codes: set[Meaning] = set(stray_codes(numbers))
     if all(read.means in codes for read in reads):
         return []
     codes -= {read.means for read in reads if read.named or read.renamed}
