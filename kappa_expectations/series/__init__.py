@@ -1,0 +1,1 @@
+"""One measurement of one stream of batches over time: its identity, its order, where it is kept."""

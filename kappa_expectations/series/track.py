@@ -1,0 +1,76 @@
+"""The whole batch, or one group of it, through a series: its baseline, its level, and its fall."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from kappa_expectations.model.result.drift import Fall, Figures, Reference
+from kappa_expectations.stats import drift
+from kappa_expectations.stats.drift import REFERENCE_RUNS, Baseline, Level
+
+
+class Point(NamedTuple):
+    position: str
+    figures: Figures
+    passed: bool = False
+
+
+def baseline_of(points: Sequence[Point]) -> Baseline | None:
+    passed = [point.figures for point in points if point.passed]
+    return drift.pooled(passed) if passed else None
+
+
+@dataclass(frozen=True)
+class Track:
+    """`earlier` comes oldest first. `recorded` is the reference that an earlier run has kept.
+
+    A `fixed` number is both the baseline and the reference.
+    """
+
+    earlier: Sequence[Point]
+    own: Point
+    recorded: Reference | None = None
+    fixed: float | None = None
+
+    @cached_property
+    def baseline(self) -> Baseline | None:
+        return baseline_of(self.earlier) if self.fixed is None else Baseline(self.fixed)
+
+    @cached_property
+    def first(self) -> Reference | None:
+        """The level of the first batches. Once it is recorded, no later data can move it."""
+        if self.recorded or len(self.earlier) < REFERENCE_RUNS:
+            return self.recorded
+        level = drift.first_level([point.figures for point in self.earlier])
+        return Reference(*level, until=self.earlier[REFERENCE_RUNS - 1].position)
+
+    @property
+    def reference(self) -> Level | None:
+        if self.fixed is not None:
+            return Level(self.fixed)
+        return self.first and Level(self.first.value, self.first.error)
+
+    @cached_property
+    def level(self) -> Level:
+        until = self.first.until if self.first and self.fixed is None else ""
+        since = [point.figures for point in self.earlier if point.position > until]
+        return drift.moving_level([*since, self.own.figures])
+
+    def fall(self, max_drop: float, confidence: float, n_tests: int = 1) -> Fall | None:
+        own, baseline, reference = self.own.figures, self.baseline, self.reference
+        if baseline:
+            drop = drift.proven_drop(baseline, own.value, own.upper, confidence, n_tests)
+            if drop > max_drop:
+                return self._fall(baseline.value, own.value, drop, slow=False)
+        # One very bad batch holds the average down for days, which is no fault of a good one.
+        if reference and reference.value - own.value > max_drop:
+            drop = drift.proven_drift(reference, self.level, n_tests)
+            if drop > max_drop:
+                return self._fall(reference.value, self.level.value, drop, slow=True)
+        return None
+
+    def _fall(self, before: float, now: float, at_least: float, *, slow: bool) -> Fall:
+        points = [*self.earlier, self.own]
+        start = points[drift.onset([point.figures for point in points], before, now)]
+        return Fall(slow, before, now, at_least, start.position[: len("2027-01-31T09:30")] or None)
