@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from kappa_expectations.gate.drift_wording import MOST_FOLLOWED, fall_problems, 
 from kappa_expectations.gate.groups import Groups
 from kappa_expectations.gate.measurement import Measurement
 from kappa_expectations.model.reasons import Problem, Reason
-from kappa_expectations.model.result.drift import WHOLE, Drift, Fall, Figures
+from kappa_expectations.model.result.drift import WHOLE, BaselineUsed, Drift, Fall, Figures
 from kappa_expectations.series.past import Past
 from kappa_expectations.series.run import group_key
 from kappa_expectations.series.track import Track
@@ -24,7 +23,7 @@ class DriftVerdict:
     """`baseline` and `drift` are parts of the result, and `remarks` are clauses for its summary."""
 
     problems: Sequence[Problem] = ()
-    baseline: dict[str, Any] | None = None
+    baseline: BaselineUsed | None = None
     drift: Drift | None = None
     remarks: Sequence[str] = ()
 
@@ -64,14 +63,14 @@ def judge_drift(measurement: Measurement, past: Past | None) -> DriftVerdict:
         n_falls=len(falls),
         measured=past.measured,
         skipped=past.skipped[:_MOST_LISTED],
-        groups={key: track.own.figures for key, track in tracks.items()},
+        groups={key: list(track.own.figures) for key, track in tracks.items()},
         references={key: track.first for key, track in every.items() if track.first},
     )
     baseline = past.baseline(WHOLE)
-    pooled = {"value": baseline and baseline.value, "runs": baseline.runs if baseline else 0}
+    pooled = BaselineUsed(baseline.value, baseline.runs) if baseline else BaselineUsed(None, runs=0)
     return DriftVerdict(
         [*problems, *fall_problems(falls, rule.max_drop, past)],
-        pooled if fixed is None else {"value": fixed},
+        pooled if fixed is None else BaselineUsed(fixed),
         drift,
         list(remarks(past, whole, measurement.groups, tracks.values())),
     )

@@ -56,7 +56,7 @@ class Run:
                     each.get("standard_error"),
                     details["confidence_level"],
                 )
-        references = {key: Reference(*each) for key, each in drift.get("references", {}).items()}
+        references = {key: Reference(**each) for key, each in drift.get("references", {}).items()}
         return cls(identity, time.astimezone(timezone.utc), batch, result, figures, references)
 
     @classmethod

@@ -32,7 +32,8 @@ class Figures(NamedTuple):
         return cls(value, interval[0], interval[1], n_items, max(standard_error or 0, implied))
 
 
-class Reference(NamedTuple):
+@dataclass(frozen=True)
+class Reference:
     """The level of a series' first batches, of which the last is at `until`."""
 
     value: float
@@ -57,8 +58,16 @@ class Fall:
     name: str | None = None
 
 
+@dataclass(frozen=True)
+class BaselineUsed:
+    value: float | None
+    runs: int | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Drift:
+    """Later runs read `references`, and `groups`, which has each group's `Figures`."""
+
     series: str | None
     date: str | None
     since: str | None = None
@@ -68,5 +77,5 @@ class Drift:
     n_falls: int
     measured: int
     skipped: Sequence[str]
-    groups: dict[str, Figures]
+    groups: dict[str, list[float]]
     references: dict[str, Reference]
