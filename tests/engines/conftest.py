@@ -6,14 +6,16 @@ import pytest
 from tests.engines import servers
 from tests.engines.hosts import Database, Files
 
-DATABASES = ["sqlite", "duckdb", "postgresql", "mariadb"]
+EMBEDDED = ["sqlite", "duckdb"]
+DATABASES = [*EMBEDDED, "postgresql", "mariadb", "mysql", "trino"]
 SPARKS = ["spark", "spark_connect"]
+QUERIED = [*DATABASES, *SPARKS]
 
 
 def _marked(names):
     def marks(name):
-        yield pytest.mark.xdist_group("spark" if name in SPARKS else "databases")
-        if name in ("postgresql", "mariadb", *SPARKS):
+        if name not in ("pandas", *EMBEDDED):
+            yield pytest.mark.xdist_group(name)
             yield pytest.mark.server
         if name == "spark_connect":
             yield pytest.mark.connect
@@ -25,7 +27,7 @@ def pytest_generate_tests(metafunc):
     """`host` is every engine, or those that the test's `engines` mark names."""
     if "host" in metafunc.fixturenames:
         only = metafunc.definition.get_closest_marker("engines")
-        names = only.args if only else ["pandas", *DATABASES, *SPARKS]
+        names = only.args if only else ["pandas", *QUERIED]
         metafunc.parametrize("host", _marked(names), indirect=True)
 
 
@@ -35,6 +37,8 @@ def running():
     starters = {
         "postgresql": servers.postgresql,
         "mariadb": servers.mariadb,
+        "mysql": servers.mysql,
+        "trino": servers.trino,
         "spark": servers.spark,
         "spark_connect": lambda: servers.spark(connect=True),
     }
@@ -58,8 +62,8 @@ def running():
 def host(request, running, tmp_path):
     name = request.param
     if name in DATABASES:
-        embedded = name in ("sqlite", "duckdb")
-        database = Database(name, f"{name}:///{tmp_path}/data.db" if embedded else running(name))
+        url = f"{name}:///{tmp_path}/data.db" if name in EMBEDDED else running(name)
+        database = Database(name, url)
         yield database
         database.engine.dispose()
         database.source.get_engine().dispose()

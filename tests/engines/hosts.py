@@ -1,12 +1,15 @@
 """Put a frame on an engine, and reach it again through GX."""
 
 import itertools
+from contextlib import contextmanager
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import sqlalchemy as sa
 
+from kappa_expectations.engines.query.sql import SqlTable
+from tests.engines import loading
 from tests.support import quiet_context
 
 _numbers = itertools.count()
@@ -18,6 +21,8 @@ def new_name():
 
 def _typed(data):
     """Whole numbers with gaps stay whole, as they would in a table."""
+    if isinstance(data, pa.Table):
+        return data
     frame = data if isinstance(data, pd.DataFrame) else pd.DataFrame(data, dtype=object)
     table = pa.Table.from_pandas(frame, preserve_index=False)
     fields = [
@@ -50,17 +55,15 @@ class Files(Host):
         asset.add_batch_definition_path("whole", path=f"{name}.parquet")
         return asset
 
+    @contextmanager
+    def table(self, data):
+        """As the plans see it."""
+        from kappa_expectations.engines.query.spark import SparkTable
+
+        yield SparkTable(self.batch(data).data.dataframe)
+
 
 class Database(Host):
-    _TYPES = (
-        (pa.types.is_boolean, sa.Boolean),
-        (pa.types.is_integer, sa.BigInteger),
-        (pa.types.is_floating, sa.Double),
-        (pa.types.is_date, sa.Date),
-        (pa.types.is_timestamp, sa.DateTime),
-        (pa.types.is_string, sa.Text),
-    )
-
     def __init__(self, name, url, context=None):
         self.name, self.url = name, url
         self.engine = sa.create_engine(url)
@@ -78,25 +81,20 @@ class Database(Host):
                 connection.exec_driver_sql(statement)
 
     def store(self, data):
-        rows, name = _typed(data), new_name()
-        columns = [
-            sa.Column(field.name, next(kind for fits, kind in self._TYPES if fits(field.type)))
-            for field in rows.schema
-        ]
-        for at, column in enumerate(columns):
-            column.key = f"c{at}"
-        table = sa.Table(name, sa.MetaData(), *columns)
+        name = new_name()
         with self.engine.begin() as connection:
-            connection.execute(sa.schema.CreateTable(table))
-            if self.name == "duckdb":
-                connection.connection.from_arrow(rows).insert_into(name)
-            elif len(rows):
-                keyed = rows.rename_columns([column.key for column in columns])
-                connection.execute(table.insert(), keyed.to_pylist())
+            loading.load(connection, self.name, name, _typed(data))
         return name
 
     def asset(self, data):
         return self.table_asset(self.store(data))
+
+    @contextmanager
+    def table(self, data):
+        """Data, or the table of this name, as the plans see it."""
+        name = data if isinstance(data, str) else self.store(data)
+        with self.source.get_engine().connect() as connection:
+            yield SqlTable(connection, sa.table(name))
 
     def table_asset(self, table):
         asset = self.source.add_table_asset(new_name(), table_name=table)

@@ -1,8 +1,12 @@
-"""Throwaway database servers on Unix sockets, and a local Spark."""
+"""Throwaway database servers, on Unix sockets or 127.0.0.1, and a local Spark.
+
+Their time zones are not UTC, so that no result can depend on one unnoticed.
+"""
 
 import getpass
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -24,21 +28,30 @@ def _program(name, *folders):
     raise NotInstalledError(name)
 
 
+def _from_conda_forge(path):
+    """KX_SERVERS is the prefix that has mysql-server and trino-server installed."""
+    if "KX_SERVERS" in os.environ and (found := Path(os.environ["KX_SERVERS"], path)).exists():
+        return found
+    raise NotInstalledError(f"$KX_SERVERS/{path}")
+
+
 @contextmanager
-def _serving(command, url, **options):
+def _serving(command, url, first="SELECT 1", **options):
+    """The server is ready once it has run the `first` statement."""
     server = subprocess.Popen(
         command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options
     )
     try:
         engine = sa.create_engine(url, poolclass=sa.NullPool)
-        for attempts_left in reversed(range(600)):
+        for attempts_left in reversed(range(1200)):
             try:
-                engine.connect().close()
+                with engine.begin() as connection:
+                    connection.exec_driver_sql(first)
                 break
-            except sa.exc.OperationalError:
+            except sa.exc.DBAPIError:
                 if not attempts_left or server.poll() is not None:
                     raise
-                time.sleep(0.1)
+                time.sleep(0.25)
         yield
     finally:
         # PostgreSQL waits for its clients unless it is interrupted.
@@ -59,21 +72,60 @@ def postgresql():
         create = [initdb, "-D", data, "-U", "owner", "-E", "UTF8", "--no-locale", "--no-sync"]
         subprocess.run(create, check=True, capture_output=True, **options)
         url = f"postgresql+psycopg2://owner@localhost/postgres?host={folder}"
-        with _serving([postgres, "-D", data, "-k", folder, "-h", "", "-F"], url, **options):
+        command = [postgres, "-D", data, "-k", folder, "-h", "", "-F"]
+        with _serving([*command, "-c", "timezone=America/New_York"], url, **options):
             yield url
 
 
 @contextmanager
-def mariadb():
-    install, mariadbd = _program("mariadb-install-db"), _program("mariadbd", "/usr/sbin")
+def _like_mysql(install, serve):
     with tempfile.TemporaryDirectory() as folder:
         common = ["--no-defaults", f"--datadir={folder}/data", f"--user={getpass.getuser()}"]
-        create = [install, *common, "--auth-root-authentication-method=normal"]
-        subprocess.run(create, check=True, capture_output=True)
-        url = f"mysql+pymysql://root@localhost/test?unix_socket={folder}/socket&charset=utf8mb4"
-        settings = ["--skip-networking", "--character-set-server=utf8mb4"]
+        subprocess.run([install[0], *common, *install[1:]], check=True, capture_output=True)
+        url = f"mysql+pymysql://root@localhost/{{}}?unix_socket={folder}/socket&charset=utf8mb4"
+        settings = ["--skip-networking", "--character-set-server=utf8mb4", "--skip-log-bin"]
         settings += ["--innodb-flush-log-at-trx-commit=0", f"--socket={folder}/socket"]
-        with _serving([mariadbd, *common, *settings], url):
+        command = [serve[0], *common, *settings, "--default-time-zone=+05:30", *serve[1:]]
+        with _serving(command, url.format(""), "CREATE DATABASE IF NOT EXISTS test"):
+            yield url.format("test")
+
+
+def mariadb():
+    install = [_program("mariadb-install-db"), "--auth-root-authentication-method=normal"]
+    return _like_mysql(install, [_program("mariadbd", "/usr/sbin")])
+
+
+def mysql():
+    mysqld = _from_conda_forge("bin/mysqld")
+    return _like_mysql([mysqld, "--initialize-insecure"], [mysqld, "--mysqlx=OFF"])
+
+
+@contextmanager
+def trino():
+    """One node, with only the connector that keeps tables in memory."""
+    home = _from_conda_forge("opt/trino-server")
+    with tempfile.TemporaryDirectory() as name, socket.socket() as free:
+        folder = Path(name)
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+        free.close()
+        (folder / "etc/catalog").mkdir(parents=True)
+        (folder / "etc/catalog/memory.properties").write_text("connector.name=memory")
+        shutil.copytree(home / "plugin/memory", folder / "plugin/memory")
+        settings = {
+            "node.environment": "test",
+            "node.bind-ip": "127.0.0.1",
+            "node.internal-address": "127.0.0.1",
+            "http-server.http.port": port,
+            "http-server.log.enabled": "false",
+            "discovery.uri": f"http://127.0.0.1:{port}",
+            "query.max-length": 10**8,
+        }
+        command = [_program("java"), "-Xmx2g", "-XX:TieredStopAtLevel=1", "-cp", f"{home}/lib/*"]
+        command += [f"-D{key}={value}" for key, value in settings.items()]
+        url = f"trino://owner@127.0.0.1:{port}/memory/default"
+        first = "CREATE TABLE IF NOT EXISTS ready AS SELECT 1 AS one"
+        with _serving([*command, "io.trino.server.TrinoServer"], url, first, cwd=folder):
             yield url
 
 
@@ -88,6 +140,7 @@ def spark(*, connect=False, memory="1g"):
         builder = builder.remote("local[2]") if connect else builder.master("local[2]")
         settings = {
             "spark.sql.shuffle.partitions": "2",
+            "spark.sql.session.timeZone": "America/New_York",
             "spark.ui.enabled": "false",
             "spark.ui.showConsoleProgress": "false",
             "spark.driver.memory": memory,

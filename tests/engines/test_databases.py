@@ -8,15 +8,16 @@ import sqlalchemy as sa
 from great_expectations.expectations.row_conditions import Column
 
 import kappa_expectations as kx
+from kappa_expectations.engines.query import algebra
 from tests.engines import servers
 from tests.engines.compare import run_all
-from tests.engines.conftest import DATABASES, SPARKS
+from tests.engines.conftest import DATABASES, QUERIED, SPARKS
 from tests.engines.hosts import Database, new_name
 from tests.support import details, quiet_context
 
 every_database = pytest.mark.engines(*DATABASES)
 # GX itself finds no daily or monthly batches on DuckDB: its query for them fetches no rows.
-partitioned = pytest.mark.engines("sqlite", "postgresql", "mariadb")
+partitioned = pytest.mark.engines(*(name for name in DATABASES if name != "duckdb"))
 
 
 def pair(**options):
@@ -49,6 +50,16 @@ def test_expectations_on_the_same_columns_share_one_scan(host):
         run_all(batch, [pair(), pair(weights="linear"), pair(coefficient="gwet_ac"), swapped])
     [scan] = [statement for statement in seen if "WHERE 1 = 0" not in statement]
     assert "GROUP BY" in scan
+
+
+@pytest.mark.engines(*QUERIED)
+def test_rows_are_streamed_in_order(host, monkeypatch):
+    monkeypatch.setattr(algebra, "ROWS_IN_A_BATCH", 2)
+    with host.table({"id": [3, 1, 5, 2, 4]}) as table:
+        f, rows = table.relation.functions, table.relation.select({"k": table.value("id")})
+        assert list(rows.batches(["k"])) == [{"k": [1, 2]}, {"k": [3, 4]}, {"k": [5]}]
+        assert list(rows.where(f.is_null(f.column("k"))).batches()) == [{"k": []}]
+        assert sorted(rows.fetch(9)["k"]) == [1, 2, 3, 4, 5]
 
 
 @partitioned
@@ -103,10 +114,11 @@ CASE_BLIND = {
     "duckdb": "VARCHAR COLLATE NOCASE.NOACCENT",
     "postgresql": "TEXT COLLATE blind",
     "mariadb": "VARCHAR(9) CHARACTER SET latin1",
+    "mysql": "VARCHAR(9) COLLATE utf8mb4_0900_ai_ci",
 }
 
 
-@every_database
+@pytest.mark.engines(*CASE_BLIND)
 def test_collations_merge_no_labels_keys_raters_or_segments(host):
     if host.name == "postgresql":
         icu = "provider = icu, locale = 'und-u-ks-level1', deterministic = false"
@@ -129,14 +141,14 @@ def test_collations_merge_no_labels_keys_raters_or_segments(host):
 
 @every_database
 def test_decimals_single_floats_and_padded_text(host):
-    single = "FLOAT" if host.name == "mariadb" else "REAL"
+    single = "FLOAT" if host.name in ("mariadb", "mysql") else "REAL"
     rows = "(0.10, 0.1, '0.1'), (2.00, 2, '2'), (0.10, 0.1, '0.1'), (2.00, 0.1, '2')"
     batch = host.table_batch(f"a DECIMAL(5, 2), b {single}, c CHAR(8)", rows)
     padded = kx.ExpectColumnPairKappaToBeBetween(column_A="a", column_B="c", min_value=1)
     assert [each.result["observed_value"] for each in run_all(batch, [pair(), padded])] == [0.5, 1]
 
 
-@pytest.mark.engines("duckdb", "postgresql", "mariadb")
+@pytest.mark.engines("duckdb", "postgresql", "mariadb", "mysql")
 def test_enums(host):
     kind = "ENUM('low', 'high')"
     if host.name == "postgresql":
@@ -146,13 +158,10 @@ def test_enums(host):
 
 
 @pytest.mark.engines("duckdb", "postgresql")
-def test_nan_is_missing_and_nested_cells_are_refused(host):
-    rows = "(1, 1, ARRAY[1]), (2, 2, ARRAY[1]), ('NaN', 'NaN', ARRAY[2]), (NULL, 1, ARRAY[1])"
-    batch = host.table_batch("a DOUBLE PRECISION, b DOUBLE PRECISION, c INTEGER[]", rows)
-    nested = kx.ExpectColumnPairKappaToBeBetween(column_A="a", column_B="c", min_value=0)
-    gaps, refused = run_all(batch, [pair(), nested])
+def test_nan_is_missing(host):
+    rows = "(1, 1), (2, 2), ('NaN', 'NaN'), (NULL, 1)"
+    [gaps] = run_all(host.table_batch("a DOUBLE PRECISION, b DOUBLE PRECISION", rows), [pair()])
     assert details(gaps)["left_out"] == {"missing_label": 2}
-    assert details(refused)["reasons"] == ["unsupported_values"]
 
 
 @pytest.mark.engines("postgresql")
@@ -191,9 +200,9 @@ def test_a_database_that_goes_away_mid_run_fails_without_its_password(host):
 
 
 @pytest.mark.engines(*SPARKS)
-def test_spark_frames_with_collations_nan_and_arrays(host):
+def test_spark_frames_with_collations_nan_and_records(host):
     frame = host.session.sql(
-        "SELECT a COLLATE UTF8_LCASE AS a, b, FLOAT(x) AS x, DOUBLE(x) AS y, ARRAY(a) AS nested "
+        "SELECT a COLLATE UTF8_LCASE AS a, b, FLOAT(x) AS x, DOUBLE(x) AS y, STRUCT(a) AS nested "
         "FROM VALUES ('e', 'e', '0.1'), ('E', 'e', '2'), ('E', 'E', 'NaN'), ('e', 'e', NULL) "
         "AS t(a, b, x)"
     )

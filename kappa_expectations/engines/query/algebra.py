@@ -3,25 +3,34 @@
 An expression is the engine's own column object, so arithmetic and comparisons are its operators.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import Any, Protocol, TypeAlias
 
 Expr: TypeAlias = Any
 
+ROWS_IN_A_BATCH = 50_000
+
 
 class Kind(Enum):
+    """What `Table.value` gives, whichever of the engine's types the column has."""
+
     INTEGER = auto()
     DECIMAL = auto()
+    # 64 bits. A narrower one is widened as its shortest decimal, so that 0.1 stays 0.1.
     FLOAT = auto()
-    SINGLE_FLOAT = auto()
+    SINGLE_FLOAT = FLOAT
     BOOLEAN = auto()
+    # A date, or a date and time with no zone. An instant is given in UTC.
     TIME = auto()
     TEXT = auto()
+    BYTES = auto()
+    # A list or a JSON value, as its JSON text. A JSON string has no quotes, and null is null.
+    JSON = auto()
     NESTED = auto()
 
 
-NUMBERS = (Kind.INTEGER, Kind.DECIMAL, Kind.FLOAT, Kind.SINGLE_FLOAT)
+NUMBERS = (Kind.INTEGER, Kind.DECIMAL, Kind.FLOAT)
 
 
 class Functions(Protocol):
@@ -42,11 +51,14 @@ class Functions(Protocol):
         """One of the user's values."""
 
     def call(self, name: str, *arguments: Expr) -> Expr:
-        """One of abs, coalesce, count, floor, length, lower, max, min, nullif, sum and trim."""
+        """abs, coalesce, count, length, lower, max, min, nullif, replace, substring, sum, trim."""
 
     def count_distinct(self, value: Expr) -> Expr: ...
 
     def when(self, condition: Expr, then: Expr, otherwise: Expr = None) -> Expr: ...
+
+    def choose(self, value: Expr, cases: Mapping[str, Expr], otherwise: Expr = None) -> Expr:
+        """The case for this text. As with `constant`, the cases' names are not a user's words."""
 
     def is_null(self, value: Expr) -> Expr: ...
 
@@ -55,7 +67,18 @@ class Functions(Protocol):
     def row_number(self, partition: Sequence[Expr], order: Sequence[Expr]) -> Expr: ...
 
     def cast(self, value: Expr, kind: Kind) -> Expr:
-        """To INTEGER, FLOAT, TIME or TEXT."""
+        """To INTEGER, FLOAT or TEXT, or to TIME from what `time_text` writes."""
+
+    def time_text(self, time: Expr) -> Expr:
+        """Such as 2027-01-31 09:30:00.000000000."""
+
+    def float_text(self, number: Expr) -> Expr:
+        """With no exponent, at everyday sizes."""
+
+    def plus_minutes(self, time: Expr, minutes: Expr) -> Expr: ...
+
+    def hex(self, value: Expr) -> Expr:
+        """Bytes as text, in lower case."""
 
     def exact(self, text: Expr) -> Expr:
         """Text that equals only the same text, whatever its collation was."""
@@ -63,6 +86,8 @@ class Functions(Protocol):
     def without_nan(self, number: Expr) -> Expr: ...
 
     def without_leading_zeros(self, text: Expr) -> Expr: ...
+
+    def without_trailing_zeros(self, text: Expr) -> Expr: ...
 
     def spelled(self, value: Expr) -> Expr:
         """Text that different values never share."""
@@ -93,6 +118,9 @@ class Relation(Protocol):
 
     def fetch(self, most: int) -> dict[str, list[Any]]: ...
 
+    def batches(self, order: Sequence[str] = ()) -> Iterator[dict[str, list[Any]]]:
+        """All rows, streamed in one batch or more. Run no other query until the last is read."""
+
 
 class Table(Protocol):
     """The user's own data."""
@@ -104,3 +132,5 @@ class Table(Protocol):
     def names(self) -> Sequence[str]: ...
 
     def kind(self, name: str) -> Kind: ...
+
+    def value(self, name: str) -> Expr: ...

@@ -1,18 +1,16 @@
 """A user's columns as expressions, in the roles that a layout gives them."""
 
+import datetime as dt
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import or_
 
-import pandas as pd
-
 from kappa_expectations.engines.query.algebra import NUMBERS, Expr, Functions, Kind, Table
+from kappa_expectations.engines.query.key_text import key_text, with_times_as_keys
+from kappa_expectations.engines.query.ordering import Bound, Order, text_order, typed_order
 from kappa_expectations.model.layouts import require_columns
-from kappa_expectations.model.reasons import Reason, data_error
-from kappa_expectations.model.recency import comparable
+from kappa_expectations.model.reasons import DataError, Reason, data_error
 from kappa_expectations.model.wording import quoted
-
-_SAMPLE = 100
 
 
 def known_names(table: Table, wanted: Iterable[str]) -> dict[str, str]:
@@ -31,28 +29,22 @@ class Reader:
         # Checked here because SQLite would read an unknown quoted name as a text constant.
         require_columns([self.names.get(name, name) for name in wanted], table.names, where)
         self.table, self.relation, self.f = table, table.relation, table.relation.functions
+        self._orders: dict[str, Order] = {}
 
     def kind(self, name: str) -> Kind:
         kind = self.table.kind(self.names[name])
         if kind is Kind.NESTED:
-            raise data_error(
-                Reason.UNSUPPORTED_VALUES,
-                f"column {quoted(name)} holds lists or other nested values; "
-                "each cell must be one value",
-            )
+            raise _unsupported(name, "records or other nested values; each cell must be one value")
         return kind
 
     def raw(self, name: str) -> Expr:
-        return self.f.column(self.names[name])
+        return self.table.value(self.names[name])
 
     def cell(self, name: str) -> Expr:
         """The value, in a form that groups only with the same spelling."""
-        if self.f.groups_any_type_exactly or self.kind(name) is Kind.TEXT:
+        if self.f.groups_any_type_exactly or self.kind(name) in (Kind.TEXT, Kind.JSON):
             return self.f.exact(self.raw(name))
-        if self.kind(name) is Kind.SINGLE_FLOAT:
-            # Through its text, so that 0.1 stays 0.1.
-            return self.f.cast(self.f.cast(self.raw(name), Kind.TEXT), Kind.FLOAT)
-        return self.raw(name)
+        return self.f.spelled(self.raw(name)) if self.kind(name) is Kind.BYTES else self.raw(name)
 
     def is_boolean(self, name: str) -> bool:
         return not self.f.groups_any_type_exactly and self.kind(name) is Kind.BOOLEAN
@@ -60,37 +52,50 @@ class Reader:
     def number(self, name: str) -> Expr:
         return self.f.without_nan(self.f.cast(self.raw(name), Kind.FLOAT))
 
-    def key(self, name: str, *, as_text: bool = False, loose: bool = False) -> Expr:
-        """The id as the in-memory engine reads it: a whole number, or else trimmed text."""
+    def key(
+        self, name: str, *, as_text: bool = False, as_time: bool = False, loose: bool = False
+    ) -> Expr:
+        """The id as the in-memory engine reads it: a whole number, or else trimmed text.
+
+        With `as_time`, text that is a time is read as one.
+        """
         f, raw, kind = self.f, self.raw(name), self.kind(name)
+        if kind is Kind.JSON:
+            raise _unsupported(name, "lists or JSON; an id must be text, a finite number or a date")
         if kind is Kind.INTEGER and not as_text:
             return raw
-        text = f.cast(raw, Kind.TEXT)
-        if kind in NUMBERS and kind is not Kind.INTEGER:
-            small = f.call("abs", self.number(name)) < f.constant(9e18)
-            whole = f.when(small, f.cast(raw, Kind.INTEGER))
-            other = f.when(~f.is_null(self.number(name)), text)
-            text = f.when(whole == raw, f.cast(whole, Kind.TEXT), other)
-        text = f.call("trim", text)
-        # Length, since a collation may hold other text to be equal to the empty one.
-        given = f.call("length", text) > f.constant(0)
+        text = key_text(f, raw, kind)
+        if as_time and kind is Kind.TEXT:
+            text = with_times_as_keys(self.relation, f.exact(text))
         if loose:
-            text = f.without_leading_zeros(f.call("lower", text))
-        return f.exact(f.when(given, text))
+            text = f.without_leading_zeros(f.call("lower", f.cast(text, Kind.TEXT)))
+        return f.exact(text)
 
     def recency(self, name: str) -> Expr:
-        """A number or a time. A sample tells which of them text stands for."""
-        f, raw = self.f, self.raw(name)
-        if self.kind(name) in (Kind.FLOAT, Kind.SINGLE_FLOAT):
-            return self.number(name)
-        if self.kind(name) is not Kind.TEXT:
-            return raw
-        text = f.call("nullif", f.call("trim", f.cast(raw, Kind.TEXT)), f.constant(""))
-        sample = self.relation.where(~f.is_null(text)).select({"at": text}).fetch(_SAMPLE)["at"]
-        values = comparable(pd.Series(sample, dtype=object), name)
-        if values.dtype.kind == "M":
-            return f.cast(text, Kind.TIME)
-        return f.cast(text, Kind.FLOAT)
+        """What sorts as the order column's values do."""
+        return self._order(name).value
+
+    def is_later(self, name: str, bound: Bound) -> Expr:
+        """Whether a row's order is past this time or number. Null where the order is unknown."""
+        order = self._order(name)
+        if order.holds_times not in (None, isinstance(bound, dt.datetime)):
+            held = (
+                "times, so as_of must be a time" if order.holds_times else "numbers, as must as_of"
+            )
+            raise _unsupported(name, held)
+        return order.value > order.alike(bound)
+
+    def _order(self, name: str) -> Order:
+        if name not in self._orders:
+            f, raw, kind = self.f, self.raw(name), self.kind(name)
+            if kind is Kind.BOOLEAN:
+                self._orders[name] = typed_order(f, zero_or_one(f, raw), Kind.INTEGER)
+            elif kind in (*NUMBERS, Kind.TIME):
+                self._orders[name] = typed_order(f, raw, kind)
+            else:
+                text = f.exact(f.cast(raw, Kind.TEXT))
+                self._orders[name] = text_order(self.relation, text, name)
+        return self._orders[name]
 
     def any_null(self, names: Sequence[str]) -> Expr:
         return reduce(or_, (self.f.is_null(self.f.column(name)) for name in names))
@@ -105,3 +110,7 @@ def zero_or_one(f: Functions, boolean: Expr) -> Expr:
 def numbered(prefix: str, names: Sequence[str]) -> dict[str, str]:
     """The plan's own name for each of the user's columns."""
     return {f"{prefix}{at}": name for at, name in enumerate(names)}
+
+
+def _unsupported(name: str, what: str) -> DataError:
+    return data_error(Reason.UNSUPPORTED_VALUES, f"column {quoted(name)} holds {what}")

@@ -106,7 +106,7 @@ class StandIn:
         return SimpleNamespace(
             cursor=SimpleNamespace(description=[(n, codes.get(types.get(n))) for n in names]),
             keys=lambda: names,
-            partitions=lambda size: [rows] if rows else [],
+            partitions=lambda size: iter([rows]),
             close=lambda: None,
         )
 

@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 from kappa_expectations.engines.memory import MemorySource
+from kappa_expectations.engines.query.source import QuerySource
 from kappa_expectations.model.layouts import Feed, Join, Long, ScoreRequest, Wide
 from kappa_expectations.model.states import ScoreTally
 
@@ -52,18 +53,22 @@ def ratings(awkward, seed):
     )
 
 
+def feeds(key, *labels, order=None):
+    return tuple(Feed(f"feed{at}", (key,), label, order) for at, label in enumerate(labels))
+
+
 def layouts(awkward):
     scores = ScoreRequest(complete_items=True, missing=(MISSING_SCORE,), may_sum=True)
     return {
         "wide": Wide((awkward, "select"), ("Desk",)),
         "wide floats": Wide(("Stars", "Flag")),
         "sums": Wide(("X", "Y"), ("Desk",), scores=scores),
-        "long": Long(("Item",), "Who", awkward, ("Desk",), "At", needs_rater_names=True),
+        "long": Long(("Item",), "Who", awkward, ("Desk",), "At"),
         "long booleans": Long(("Item", "Desk"), "Who", "Flag"),
         "long floats": Long(("Item", "At"), "Who", "Stars"),
-        "join": Join(Feed(("Id",), awkward), Feed(("Id",), "select"), ("Desk",)),
-        "join latest": Join(Feed(("Item",), "Flag"), Feed(("Item",), "Stars"), order="At"),
-        "join loosely": Join(Feed(("Code",), awkward), Feed(("Code",), awkward)),
+        "join": Join(feeds("Id", awkward, "select"), ("Desk",)),
+        "join latest": Join(feeds("Item", "Flag", "Stars", order="At")),
+        "join loosely": Join(feeds("Code", awkward, awkward)),
     }
 
 
@@ -72,7 +77,7 @@ def ran(request):
     """Every layout, counted and itemised."""
     require(PACKAGES[request.param])
     exp = require("sqlglot.expressions")
-    from kappa_expectations.engines.query.sql import SqlSource
+    from kappa_expectations.engines.query.sql import SqlTable
     from tests.engines.warehouses import stand_in
 
     warehouse = stand_in.WAREHOUSES[request.param]
@@ -81,7 +86,8 @@ def ran(request):
     types = [stand_in.TEXT] * 5 + [stand_in.INTEGER] * 2 + [stand_in.FLOAT] * 3
     types += [stand_in.BOOLEAN, stand_in.TIME]
     batch, other = (connection.store(f"feed{at}", frames[at], types) for at in range(2))
-    source, states = SqlSource(connection, batch, other, batch), {}
+    batch, other = SqlTable(connection, batch), SqlTable(connection, other)
+    source, states = QuerySource(batch, (other,), batch), {}
     for name, layout in layouts(warehouse.name).items():
         states[name] = source.count(layout)
         list(source.itemise(layout, ["Code"], 2))
@@ -182,9 +188,9 @@ def test_long_ratings_are_those_counted_in_memory(ran, name):
 
 @pytest.mark.parametrize("name", ["join", "join latest", "join loosely"])
 def test_joined_labels_are_those_counted_in_memory(ran, name):
-    expected = MemorySource(*ran.frames).count(layouts(ran.warehouse.name)[name])
+    expected = MemorySource(ran.frames[0], ran.frames[1:]).count(layouts(ran.warehouse.name)[name])
     found, wanted = (
-        (totals(state.keys, *map(cells, state.labels), *state.side_rows), state.loose_matches)
+        (totals(state.keys, *map(cells, state.labels), *state.feed_rows), state.loose_matches)
         for state in (ran.states[name], expected)
     )
     assert found == wanted

@@ -1,6 +1,6 @@
 """The plan's expressions in SQLAlchemy Core."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any, ClassVar
@@ -14,7 +14,7 @@ from kappa_expectations.engines.query.algebra import Expr, Kind
 from kappa_expectations.engines.query.sql.dialects import Dialect
 
 
-class _Template(FunctionElement[Any]):
+class Template(FunctionElement[Any]):
     """One of a dialect's templates, around compiled expressions."""
 
     inherit_cache: ClassVar[bool] = False  # type: ignore[misc]
@@ -24,8 +24,8 @@ class _Template(FunctionElement[Any]):
         self.template = template
 
 
-@compiles(_Template)
-def _compile(element: _Template, compiler: SQLCompiler, **options: Any) -> str:
+@compiles(Template)
+def _compile(element: Template, compiler: SQLCompiler, **options: Any) -> str:
     arguments = (compiler.process(argument, **options) for argument in element.clauses)
     return str(compiler.post_process_text(element.template)).format(*arguments)
 
@@ -61,14 +61,18 @@ class SqlFunctions:
         return sa.literal(value)
 
     def call(self, name: str, *arguments: Expr) -> Expr:
-        spelled = {"length": self.dialect.length, "count": self.dialect.count}.get(name, name)
-        return _Template(f"{spelled.upper()}({', '.join(['{}'] * len(arguments))})", *arguments)
+        spelled = self.dialect.function_names.get(name, name)
+        return Template(f"{spelled.upper()}({', '.join(['{}'] * len(arguments))})", *arguments)
 
     def count_distinct(self, value: Expr) -> Expr:
-        return _Template("COUNT(DISTINCT {})", value)
+        return Template("COUNT(DISTINCT {})", value)
 
     def when(self, condition: Expr, then: Expr, otherwise: Expr = None) -> Expr:
         return sa.case((condition, then), else_=otherwise)
+
+    def choose(self, value: Expr, cases: Mapping[str, Expr], otherwise: Expr = None) -> Expr:
+        whens = [(self.constant(name), then) for name, then in cases.items()]
+        return sa.case(*whens, value=value, else_=otherwise)
 
     def is_null(self, value: Expr) -> Expr:
         return value.is_(None)
@@ -80,7 +84,7 @@ class SqlFunctions:
         return sa.func.row_number().over(partition_by=self._partition(partition), order_by=order)
 
     def _partition(self, keys: Sequence[Expr]) -> list[Expr]:
-        return [_Template(self.dialect.partition, key) for key in keys]
+        return [Template(self.dialect.partition, key) for key in keys]
 
     def cast(self, value: Expr, kind: Kind) -> Expr:
         dialect = self.dialect
@@ -89,22 +93,37 @@ class SqlFunctions:
             Kind.FLOAT: dialect.double,
             Kind.TIME: dialect.time,
         }
-        return _Template(templates.get(kind, dialect.text), value)
+        return Template(templates.get(kind, dialect.text), value)
+
+    def time_text(self, time: Expr) -> Expr:
+        return Template(self.dialect.time_text, time)
+
+    def float_text(self, number: Expr) -> Expr:
+        return Template(self.dialect.float_text or self.dialect.text, number)
+
+    def plus_minutes(self, time: Expr, minutes: Expr) -> Expr:
+        return Template(self.dialect.plus_minutes, time, minutes)
+
+    def hex(self, value: Expr) -> Expr:
+        return Template(self.dialect.hex, value)
 
     def exact(self, text: Expr) -> Expr:
-        return _Template(self.dialect.exact, text)
+        return Template(self.dialect.exact, text)
 
     def without_nan(self, number: Expr) -> Expr:
-        return _Template(self.dialect.without_nan, number)
+        return Template(self.dialect.without_nan, number)
 
     def without_leading_zeros(self, text: Expr) -> Expr:
-        return _Template(self.dialect.without_leading_zeros, text)
+        return Template(self.dialect.without_leading_zeros, text)
+
+    def without_trailing_zeros(self, text: Expr) -> Expr:
+        return Template(self.dialect.without_trailing_zeros, text)
 
     def spelled(self, value: Expr) -> Expr:
-        return _Template(self.dialect.spelled or self.dialect.exact, value)
+        return Template(self.dialect.spelled or self.dialect.exact, value)
 
     def concat(self, *parts: Expr) -> Expr:
-        return reduce(lambda left, right: _Template(self.dialect.concat, left, right), parts)
+        return reduce(lambda left, right: Template(self.dialect.concat, left, right), parts)
 
     def concat_sorted(self, text: Expr) -> Expr:
-        return _Template(self.dialect.concat_sorted, text)
+        return Template(self.dialect.concat_sorted, text)

@@ -1,20 +1,22 @@
 """The plan's relations as SQLAlchemy statements."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import sqlalchemy as sa
 
+from kappa_expectations.engines.query import algebra
 from kappa_expectations.engines.query.algebra import Expr, Kind, Relation
-from kappa_expectations.engines.query.sql.dialects import DIALECTS
-from kappa_expectations.engines.query.sql.functions import SqlFunctions
+from kappa_expectations.engines.query.sql.dialects import DIALECTS, Type
+from kappa_expectations.engines.query.sql.functions import SqlFunctions, Template
 from kappa_expectations.model.reasons import Reason, data_error
 from kappa_expectations.model.wording import listed, quoted
 
-_ROWS_AT_A_TIME = 50_000
+_NEVER = sa.text("1 = 0")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,12 +60,29 @@ class SqlRelation:
         return replace(self, query=sa.union_all(self.query, *(_own(each).query for each in others)))
 
     def fetch(self, most: int) -> dict[str, list[Any]]:
-        with closing(self.connection.execute(self.query.limit(most))) as result:
-            columns: dict[str, list[Any]] = {name.lower(): [] for name in result.keys()}  # noqa: SIM118
-            for rows in result.partitions(_ROWS_AT_A_TIME):
-                for values, more in zip(columns.values(), zip(*rows, strict=True), strict=True):
-                    values += map(_decoded, more) if self.functions.dialect.binary_text else more
+        batches = self._run(self.query.limit(most), stream=False)
+        columns = next(batches)
+        for more in batches:
+            for name, values in more.items():
+                columns[name] += values
         return columns
+
+    def batches(self, order: Sequence[str] = ()) -> Iterator[dict[str, list[Any]]]:
+        return self._run(
+            self.everything().order_by(*map(self.functions.column, order)), stream=True
+        )
+
+    def _run(self, query: Any, *, stream: bool) -> Iterator[dict[str, list[Any]]]:
+        result = self.connection.execute(query.execution_options(stream_results=stream))
+        with closing(result):
+            names = [name.lower() for name in result.keys()]  # noqa: SIM118
+            parts = result.partitions(algebra.ROWS_IN_A_BATCH)
+            for rows in chain([next(parts, [])], parts):
+                columns = zip(*rows, strict=True) if rows else [()] * len(names)
+                yield dict(zip(names, map(self._listed, columns), strict=True))
+
+    def _listed(self, values: Sequence[Any]) -> list[Any]:
+        return list(map(_decoded, values) if self.functions.dialect.binary_text else values)
 
     def everything(self) -> sa.Select[Any]:
         return sa.select(sa.text("*")).select_from(self._source())
@@ -85,29 +104,46 @@ class SqlTable:
             # The line break ends any comment that closes the user's query.
             selectable = sa.text(f"{selectable.text}\n").columns().subquery()
         self.relation = SqlRelation(connection, SqlFunctions(DIALECTS[name]), selectable)
-        self._scanned_kinds: dict[str, Kind] = {}
+        self._types: dict[str, Type] = {}
 
     @cached_property
-    def _description(self) -> list[tuple[str, object]]:
+    def _description(self) -> dict[str, Sequence[Any]]:
         """Asking for no rows gives a query's columns as well as a table's."""
-        nothing = self.relation.everything().where(sa.text("1 = 0"))
+        nothing = self.relation.everything().where(_NEVER)
         with closing(self.relation.connection.execute(nothing)) as result:
-            return [(column[0], column[1]) for column in result.cursor.description]
+            return {column[0]: column for column in result.cursor.description}
 
     @property
     def names(self) -> list[str]:
-        return [name for name, _ in self._description]
+        return list(self._description)
 
     def kind(self, name: str) -> Kind:
+        return self._type(name).kind
+
+    def value(self, name: str) -> Expr:
         f = self.relation.functions
-        if not f.dialect.typeless:
-            return f.dialect.kind(dict(self._description)[name])
-        if name not in self._scanned_kinds:
-            types = self.relation.select({"type": f.call("typeof", f.column(name))})
-            held = set(replace(types, query=types.query.distinct()).fetch(5)["type"]) - {"null"}
-            numeric = Kind.INTEGER if held == {"integer"} else Kind.FLOAT
-            self._scanned_kinds[name] = numeric if held <= {"integer", "real"} else Kind.TEXT
-        return self._scanned_kinds[name]
+        # Learning the type would cost a scan, and no value of such a database needs converting.
+        return Template("{}" if f.dialect.typeless else self._type(name).read, f.column(name))
+
+    def _type(self, name: str) -> Type:
+        if name not in self._types:
+            dialect = self.relation.functions.dialect
+            _, code, _, _, precision, scale, *_ = self._description[name]
+            found = dialect.type_of(code, precision, scale) or dialect.type_of(self._ask_type(name))
+            self._types[name] = found or Type(Kind.TEXT)
+        return self._types[name]
+
+    def _ask_type(self, name: str) -> str | None:
+        rows, f = self.relation, self.relation.functions
+        if f.dialect.type_name is None:
+            return None
+        if f.dialect.typeless:
+            query = rows.select({"type": Template(f.dialect.type_name, f.column(name))}).query
+            query = query.distinct()
+        else:
+            no_value = rows.select({"cell": f.column(name)}).query.where(_NEVER).scalar_subquery()
+            query = sa.select(Template(f.dialect.type_name, no_value).label("type"))
+        return ",".join(sorted(set(replace(rows, query=query).fetch(5)["type"]) - {"null"}))
 
 
 def _labelled(columns: Mapping[str, Expr]) -> list[Expr]:

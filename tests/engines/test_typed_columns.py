@@ -1,0 +1,110 @@
+"""Each type of column gives the ids and cells that it stands for."""
+
+import datetime as dt
+import json
+from decimal import Decimal
+
+import pyarrow as pa
+import pytest
+
+from kappa_expectations.engines.query.reader import Reader
+from kappa_expectations.model.reasons import DataError
+from tests.engines.conftest import QUERIED
+from tests.engines.hosts import new_name
+
+pytestmark = pytest.mark.engines(*QUERIED)
+
+LONG = 91_000_000_000_000_000_001
+DAY, TIME = "2027-01-31", "2027-01-31T09:30:00"
+TIMES = [DAY, TIME, f"{TIME}.250000"]
+IN_TOKYO = dt.timezone(dt.timedelta(hours=9))
+
+
+def read(table, name, how, **options):
+    """The column's values, in the order of `place`."""
+    reader = Reader(table, ["place", name])
+    columns = {"place": reader.raw("place"), "cell": how(reader, name, **options)}
+    found = reader.relation.select(columns).fetch(1000)
+    return [cell for _, cell in sorted(zip(*found.values(), strict=True))]
+
+
+def column(host, values, how, **options):
+    with host.table(pa.table({"place": range(len(values)), "x": values})) as table:
+        return read(table, "x", how, **options)
+
+
+def declared(host, kind, *literals):
+    name, rows = new_name(), (f"({at}, {each})" for at, each in enumerate(literals))
+    host.execute(f"CREATE TABLE {name} (place INTEGER, x {kind})")
+    host.execute(f"INSERT INTO {name} VALUES {', '.join(rows)}")
+    return host.table(name)
+
+
+def instant(text):
+    return dt.datetime.fromisoformat(f"{text}{'T00:00' * (text == DAY)}+00:00").astimezone(IN_TOKYO)
+
+
+IDS = {
+    "decimals": ([Decimal(LONG), Decimal("100.00"), Decimal("1.50")], [str(LONG), "100", "1.5"]),
+    "whole decimals": ([Decimal(100), Decimal(0)], ["100", "0"]),
+    "floats": ([100.0, 2.0**53, 1.5], ["100", str(2**53), "1.5"]),
+    "narrow floats": (pa.array([1234567, 1234568, None], pa.float32()), ["1234567", "1234568"]),
+    "dates": ([dt.date(2027, 1, 31)], [DAY]),
+    "timestamps": ([dt.datetime.fromisoformat(each) for each in TIMES], TIMES),
+    "instants": ([instant(each) for each in TIMES], TIMES),
+    "bytes": ([b"\xff\x01", b"\xfe\x01"], ["ff01", "fe01"]),
+    "times in text": (
+        ["2027-01-31 09:00+09:00", f" {TIME}Z", "2027-01-31 04:00:00.25-05:30", f"{DAY}/a", "7"],
+        [*TIMES, f"{DAY}/a", "7"],
+    ),
+}
+
+
+@pytest.mark.parametrize("case", IDS)
+def test_ids_are_the_text_that_they_would_be_written_as(host, case):
+    values, expected = IDS[case]
+    if case == "decimals" and host.name == "sqlite":
+        values, expected = values[1:], expected[1:]
+    values = values if isinstance(values, pa.Array) else [*values, None]
+    assert column(host, values, Reader.key, as_text=True, as_time=True) == [*expected, None]
+
+
+@pytest.mark.engines(*(name for name in QUERIED if name != "sqlite"))
+def test_narrow_floats_are_their_shortest_decimals(host):
+    values = [0.1, -999.9, 1234567, 1234568, 16777216, 0.33333334, 1.0000001, 1e-5, 3e20, 0, None]
+    assert column(host, pa.array(values, pa.float32()), Reader.cell) == values
+
+
+@pytest.mark.parametrize("lists", [[["a", 'b "c", é'], [], None], [[[0, 5], [7, 9]]]])
+def test_lists_are_json_text(host, lists):
+    cells = column(host, lists, Reader.cell)
+    assert [cell and json.loads(cell) for cell in cells] == lists
+
+
+@pytest.mark.engines(*(name for name in QUERIED if name not in ("sqlite", "mariadb")))
+def test_lists_are_not_ids(host):
+    with pytest.raises(DataError, match="an id must be"):
+        column(host, [[1], [2]], Reader.key)
+
+
+@pytest.mark.engines("duckdb", "postgresql", "mysql", "trino")
+def test_json_is_its_text_and_a_json_string_is_the_string(host):
+    texts = ['["a"]', '"a"', "2", "null"]
+    literals = (f"{'JSON' * (host.name == 'trino')} '{each}'" for each in texts)
+    with declared(host, "JSON", *literals) as table:
+        assert read(table, "x", Reader.cell) == ['["a"]', "a", "2", None]
+
+
+@pytest.mark.engines("postgresql")
+def test_an_array_of_an_enum_is_a_list(host):
+    host.execute(f"CREATE TYPE {(kind := new_name())} AS ENUM ('low', 'high')")
+    with declared(host, f"{kind}[]", "'{low,high}'") as table:
+        assert read(table, "x", Reader.cell) == ['["low","high"]']
+
+
+@pytest.mark.engines("mariadb", "mysql")
+@pytest.mark.parametrize("kind", ["BIT(2)", "BIGINT ZEROFILL", "DECIMAL(9, 2) ZEROFILL"])
+def test_bits_and_zero_filled_numbers_are_numbers(host, kind):
+    with declared(host, kind, 0, 1, 2) as table:
+        assert read(table, "x", Reader.cell) == [0, 1, 2]
+        assert read(table, "x", Reader.key, as_text=True) == ["0", "1", "2"]
