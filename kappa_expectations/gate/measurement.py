@@ -3,18 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from kappa_expectations.diagnosis.evidence import Evidence
 from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.groups import Groups, measure_groups
-from kappa_expectations.model.arrays import Reals
-from kappa_expectations.model.policy import Reading
 from kappa_expectations.model.rated import Rated
 from kappa_expectations.model.ratings import Ratings
 from kappa_expectations.model.reasons import Problem, Reason
 from kappa_expectations.model.states import State
-from kappa_expectations.model.values import meaning
 from kappa_expectations.model.wording import listed, quoted
 from kappa_expectations.resolve import resolve
 from kappa_expectations.resolve.totals import row_of_totals
@@ -34,18 +29,6 @@ class Measurement:
         return cls(check, resolve(state, check.layout, check.policy))
 
     @cached_property
-    def numbers(self) -> tuple[Ratings, Reals] | None:
-        """The ratings and the number of each, where distances grow with numbers in the data."""
-        ratings, scale = self.rated.sample, self.rated.scale
-        if not isinstance(ratings, Ratings) or not self.rated.n_items or self.rated.problems:
-            return None
-        if self.check.method.reading is Reading.SCORE:
-            return ratings, ratings.label
-        if not isinstance(self.check.method.weights, str) or scale.fixed:
-            return None
-        return ratings, np.array([float(meaning(each)) for each in scale.labels])[ratings.label]
-
-    @cached_property
     def obstacles(self) -> list[Problem]:
         """What keeps the coefficient from being computed."""
         rated, reference = self.rated, self.check.method.reference
@@ -55,7 +38,7 @@ class Measurement:
                 f"the raters are {listed(rated.raters)}"
             )
             return [*rated.problems, Problem(Reason.MISSING_COLUMN, message)]
-        return [*rated.problems, *(row_of_totals(*self.numbers) if self.numbers else ())]
+        return [*rated.problems, *row_of_totals(rated)]
 
     @property
     def is_measured(self) -> bool:

@@ -8,9 +8,11 @@ import numpy as np
 from kappa_expectations.gate.measurement import Measurement
 from kappa_expectations.gate.options import Rule
 from kappa_expectations.model.arrays import Bools, Reals
+from kappa_expectations.model.policy import Reading
 from kappa_expectations.model.ratings import Ratings
 from kappa_expectations.model.reasons import Problem, Reason
 from kappa_expectations.model.wording import counted, figure, joined
+from kappa_expectations.resolve.totals import label_numbers
 
 _HANDFUL = 5
 _SPANS_AWAY = 2
@@ -19,9 +21,13 @@ _STUCK_SHARE = 0.95
 
 def carried_by_outliers(measurement: Measurement, rule: Rule) -> Iterator[Problem]:
     """For a batch that meets its minimum: is the rest proven to miss it, or stuck on one score?"""
-    if (numbered := measurement.numbers) is None or (far := _far_out(*numbered)) is None:
+    ratings, scores = measurement.rated.sample, _distant_numbers(measurement)
+    if (
+        not isinstance(ratings, Ratings)
+        or scores is None
+        or (far := _far_out(ratings, scores)) is None
+    ):
         return
-    ratings, scores = numbered
     is_far = ratings.by_unit(far.astype(np.int64)) > 0
     rest = replace(measurement.statistic, thresholds=())(ratings.take((~is_far).nonzero()[0]))[0]
     n_far, least = ratings.weight[is_far].sum(), _least_accepted(rule)
@@ -43,6 +49,17 @@ def carried_by_outliers(measurement: Measurement, rule: Rule) -> Iterator[Proble
     shown = joined([f"{score:g}" for score in np.unique(scores[far])])
     message = f"it rests on {counted(n_far, 'far-out item')}, at {shown}, and {without}; {remedy}"
     yield Problem(Reason.TOO_FEW_ITEMS, message)
+
+
+def _distant_numbers(measurement: Measurement) -> Reals | None:
+    """The number of each rating, where distances grow with the numbers in the data."""
+    ratings, method = measurement.rated.sample, measurement.check.method
+    if not isinstance(ratings, Ratings):
+        return None
+    if method.reading is Reading.SCORE:
+        return ratings.label
+    numbers = label_numbers(measurement.rated) if isinstance(method.weights, str) else None
+    return None if numbers is None else numbers[ratings.label]
 
 
 def _least_accepted(rule: Rule) -> float:
