@@ -30,8 +30,9 @@ def assert_agreement(
     """
     __tracebackhide__ = True
     check, source = check_on_frames(frame, other, fields, judge=True)
-    if check.rule and check.rule.baseline == "history":
-        raise ValueError("baseline='history' needs a project's stored runs; give a number here")
+    rule = check.rule
+    if rule and (rule.baseline == "history" or rule.history or rule.series or rule.baseline_since):
+        raise ValueError("a history needs a project's stored runs; give baseline a number here")
     outcome = evaluate(check, count(source, check.counted_layout))
     if outcome.success:
         return

@@ -28,13 +28,15 @@ class Constraint:
     form: Form = Form.WORD
     placeholder: str | None = None
     choices: Collection[str] = ()
+    may_be_secret: bool = False
 
     def parse(self, name: str, value: object) -> Any:
         """The value in plain JSON types. Raises a ValueError that names the option."""
         try:
             return self.parser(value)
         except ValueError as error:
-            raise ValueError(f"{name} must be {error}, not {quoted(value)}") from None
+            given = "" if self.may_be_secret else f", not {quoted(value)}"
+            raise ValueError(f"{name} must be {error}{given}") from None
 
 
 def one_of(*choices: str) -> Constraint:
@@ -80,7 +82,7 @@ def _batch_parameters(value: object) -> dict[str, Any]:
 
 NAME = Constraint(parsing.name, placeholder="NAME")
 TEXT = Constraint(parsing.text, placeholder="TEXT")
-PLACE = Constraint(parsing.text, placeholder="FOLDER_OR_URL")
+PLACE = Constraint(parsing.place, placeholder="FOLDER_OR_URL", may_be_secret=True)
 DAY = Constraint(parsing.day, placeholder="DATE")
 MOMENT = Constraint(parsing.moment, placeholder="TIME")
 SWITCH = Constraint(parsing.boolean, Form.SWITCH)

@@ -8,6 +8,7 @@ from typing import Any
 from kappa_expectations.diagnosis import Goal, diagnose
 from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.details import MOST_GROUPS, group_details, measured, unmeasured
+from kappa_expectations.gate.drift import judge_drift
 from kappa_expectations.gate.groups import judge_groups
 from kappa_expectations.gate.measurement import Measurement
 from kappa_expectations.gate.options import Rule
@@ -17,7 +18,7 @@ from kappa_expectations.model.reasons import DataError, Problem, Reason
 from kappa_expectations.model.result.encoding import as_json
 from kappa_expectations.model.result.result import Result
 from kappa_expectations.model.states import Source, State
-from kappa_expectations.stats.drift import Baseline
+from kappa_expectations.series.past import Past
 
 _POOR_AGREEMENT = {Reason.BELOW_MIN, Reason.DROPPED}
 _NO_RULE = Rule(min_coverage=0, min_items=1)
@@ -55,10 +56,10 @@ def evaluate(
     check: Check,
     state: State | DataError,
     *,
-    history: Baseline | None = None,
+    history: Past | None = None,
     missing_label_hint: str | None = None,
 ) -> Outcome:
-    """`history` is the baseline from earlier runs, if the rule asks for one and there are any."""
+    """`history` has the earlier batches of the check's series, where runs are kept."""
     try:
         if isinstance(state, DataError):
             return failed(check, state)
@@ -83,28 +84,20 @@ def describe(measurement: Measurement) -> dict[str, Any]:
     )
 
 
-def _judged(measurement: Measurement, history: Baseline | None) -> Outcome:
+def _judged(measurement: Measurement, history: Past | None) -> Outcome:
     rule = measurement.check.rule
     assert rule is not None
-    baseline = Baseline(rule.baseline) if isinstance(rule.baseline, float) else history
     groups = [judge_groups(groups, rule) for groups in measurement.groups]
-    problems = find_problems(measurement, rule, groups, baseline)
+    drift = judge_drift(measurement, history)
+    problems = [*find_problems(measurement, rule, groups), *drift.problems]
+    found = _explained(measurement, problems)
     found = replace(
-        _explained(measurement, problems), **group_details(groups, MOST_GROUPS, judge=True)
+        found,
+        summary="; ".join([found.summary.removesuffix("."), *drift.remarks]) + ".",
+        baseline=drift.baseline,
+        drift=drift.drift,
+        **group_details(groups, MOST_GROUPS, judge=True),
     )
-    if rule.baseline == "history":
-        found = replace(
-            found,
-            baseline={
-                "value": baseline and baseline.value,
-                "runs": baseline.runs if baseline else 0,
-            },
-        )
-        if baseline is None:
-            note = "; no earlier run has passed, so drift was not judged."
-            found = replace(found, summary=found.summary.removesuffix(".") + note)
-    elif baseline:
-        found = replace(found, baseline={"value": baseline.value})
     return Outcome(not problems, measurement.estimate.value, found, measurement)
 
 

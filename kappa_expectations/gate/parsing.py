@@ -152,6 +152,14 @@ def text(value: object) -> str:
     return given
 
 
+def place(value: object) -> str:
+    """Options are stored with every result, so a URL may hold no secret."""
+    given = text(value)
+    if re.match(r"\w+://([^/]*:.*@|.*[?&][\w-]*(secret|token|key|sig|password))", given, re.I):
+        raise ValueError("free of credentials, which belong in the environment")
+    return given
+
+
 def day(value: object) -> str:
     try:
         return date.fromisoformat(str(plain(value))).isoformat()

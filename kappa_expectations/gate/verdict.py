@@ -17,13 +17,10 @@ from kappa_expectations.model.wording import (
     percent,
     quoted,
 )
-from kappa_expectations.stats.drift import Baseline, proven_drop
 from kappa_expectations.stats.estimates import Estimate
 
 
-def find_problems(
-    measurement: Measurement, rule: Rule, groups: Sequence[Judged], baseline: Baseline | None
-) -> list[Problem]:
+def find_problems(measurement: Measurement, rule: Rule, groups: Sequence[Judged]) -> list[Problem]:
     estimate = measurement.estimate
     problems = [*measurement.obstacles, *_too_little_data(measurement, rule)]
     if not measurement.is_measured or (estimate.unanimous and rule.on_unanimous == "pass"):
@@ -31,7 +28,7 @@ def find_problems(
     if estimate.unanimous or rule.gated(estimate) is None:
         problems.append(_undefined(measurement))
     else:
-        missed = [*_thresholds(estimate, rule), *_drop(estimate, rule, baseline)]
+        missed = list(_thresholds(estimate, rule))
         problems += missed or carried_by_outliers(measurement, rule)
     for judged in groups:
         problems += [*_failed(judged, rule), *_none_judged(judged, rule)]
@@ -103,20 +100,6 @@ def _thresholds(estimate: Estimate, rule: Rule) -> Iterator[Problem]:
         relation = "not below" if rule.strict_max else "above"
         shown = f"{subject}{figure(value, rule.max_value)}"
         yield Problem(Reason.ABOVE_MAX, f"{shown} is {relation} the maximum of {rule.max_value}")
-
-
-def _drop(estimate: Estimate, rule: Rule, baseline: Baseline | None) -> Iterator[Problem]:
-    if baseline is None or rule.max_drop is None or estimate.value is None:
-        return
-    if estimate.upper is None:
-        yield Problem(Reason.UNDEFINED, "it has no interval, so a drop cannot be told from noise")
-    elif (drop := proven_drop(baseline, estimate.value, estimate.upper)) > rule.max_drop:
-        yield Problem(
-            Reason.DROPPED,
-            f"it fell by {figure(baseline.value - estimate.value)} from the baseline of "
-            f"{figure(baseline.value)}, and by at least {figure(drop, rule.max_drop)} allowing for "
-            f"sampling noise, which is over max_drop={rule.max_drop:g}",
-        )
 
 
 def _failed(judged: Judged, rule: Rule) -> Iterator[Problem]:

@@ -1,57 +1,108 @@
-"""A baseline from the earlier passing runs in GX's own results store."""
+"""A GX batch as one of a series: its stream, its project's results, and the batches before it."""
 
-from collections.abc import Iterator, Mapping
+import logging
+import re
+import traceback
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
-from great_expectations.execution_engine import ExecutionEngine
-from great_expectations.expectations.expectation import Expectation
+from kappa_expectations.gate.check import Check
+from kappa_expectations.gate.following import Following, Judge, is_followed, selects_data
+from kappa_expectations.gate.outcome import Outcome, count, evaluate
+from kappa_expectations.gx.compat.batches import Split, context_of, parameters_of
+from kappa_expectations.gx.compat.stores import keeps_results
+from kappa_expectations.gx.sources import open_batch
+from kappa_expectations.gx.stored_runs import StoredRuns, stream_of
+from kappa_expectations.report.results import Validation
+from kappa_expectations.report.text import described
+from kappa_expectations.series.dates import periods_in
+from kappa_expectations.series.identity import selection_on
+from kappa_expectations.series.past import Past
 
-from kappa_expectations.gate.options import RULE_OPTIONS
-from kappa_expectations.stats.drift import Baseline, Run, pooled
-
-MOST_RUNS = 30
-# These change what passes or what is shown, and leave the whole batch's value as it is.
-_NOT_THE_MEASUREMENT = {
-    *RULE_OPTIONS,
-    *("segment_by", "for_each", "reference", "batch_id", "result_format", "catch_exceptions"),
-}
-
-
-def earlier_runs(
-    expectation: Expectation, engine: ExecutionEngine, result_format: Mapping[str, Any]
-) -> Baseline | None:
-    """The latest passing runs of the same measurement on the same asset, pooled."""
-    if result_format["result_format"] == "BOOLEAN_ONLY":
-        raise ValueError("baseline='history' needs stored values, and BOOLEAN_ONLY stores none")
-    runs = list(islice(_passing_runs(expectation, engine.batch_manager.active_batch), MOST_RUNS))
-    return pooled(runs) if runs else None
+MOST_MEASURED = 7
+logger = logging.getLogger(__name__)
 
 
-def _passing_runs(expectation: Expectation, batch: Any) -> Iterator[Run]:
-    """Ids change whenever a suite is replaced, so runs are matched by what they measured."""
-    store = batch.datasource.data_context.validation_results_store
-    asset = f"{batch.datasource.name}-{batch.data_asset.name}"
-    keys = [key for key in store.list_keys() if key.batch_identifier.startswith(asset)]
-    wanted, seen = _measurement(expectation.configuration), set()
-    for key in sorted(keys, key=lambda key: key.run_id.run_time, reverse=True):
-        stored = store.get(key)
-        if stored.meta["active_batch_definition"]["data_asset_name"] != batch.data_asset.name:
-            continue
-        for result in stored.results:
-            if not result.success or _measurement(result.expectation_config) != wanted:
-                continue
-            details = result.result.get("details", {})
-            if interval := details.get("confidence_interval"):
-                run = Run(result.result["observed_value"], interval[0], details["n_items"])
-                # Validating the same data again is no new evidence.
-                if (key.batch_identifier, run) not in seen:
-                    seen.add((key.batch_identifier, run))
-                    yield run
-
-
-def _measurement(configuration: Any) -> tuple[str, dict[str, Any]]:
-    kwargs = configuration.to_json_dict()["kwargs"]
-    return configuration.type, {
-        name: value for name, value in kwargs.items() if name not in _NOT_THE_MEASUREMENT
+def judged_in_series(
+    expectation: Any, check: Check, batch: Any, result_format: Mapping[str, Any], judge: Judge
+) -> Outcome:
+    """`judge` evaluates the batch, given its past."""
+    if check.rule is None or not is_followed(check):
+        return judge(None)
+    needs_results = check.rule.baseline == "history" and not check.rule.history
+    if needs_results and result_format["result_format"] == "BOOLEAN_ONLY":
+        raise ValueError(
+            "baseline='history' needs stored values, and BOOLEAN_ONLY stores none; "
+            "give history a folder or URL to keep them in"
+        )
+    meta = {
+        "active_batch_definition": batch.batch_definition.to_json_dict(),
+        "batch_spec": batch.batch_spec,
     }
+    config, name = expectation.configuration.to_json_dict(), Validation.of({"meta": meta}).batch
+    following = Following(check, config, stream_of(meta), name)
+    # An asset's name may have a date in it, and a series that is named may be any asset's.
+    ids = "" if check.rule.series else f"{batch.datasource.name}-{batch.data_asset.name}"
+    store = StoredRuns(context_of(batch), prefix=re.split(r"\d{4}", ids)[0])
+    # A folder that Spark reads whole does not say which dates it has.
+    is_listed = not batch.data_asset.type.startswith("directory")
+    if following.identity.date and not following.identity.inferred and is_listed:
+        return following.judged(judge, store, partial(_earlier_batches, expectation, batch))
+    if needs_results and (why := _why_nothing_is_kept(batch)):
+        judge = partial(_unless_baseline, judge, why)
+    return following.judged(judge, store)
+
+
+def _why_nothing_is_kept(batch: Any) -> str | None:
+    if not keeps_results(context_of(batch)):
+        return "this context's results end with the process"
+    callers = (frame.f_locals.get("self") for frame, _ in traceback.walk_stack(None))
+    if any(isinstance(caller, type(batch)) for caller in callers):
+        return "batch.validate stores no result"
+    return None
+
+
+def _unless_baseline(judge: Judge, why: str, past: Past | None) -> Outcome:
+    if past and not past.obstacle and past.baseline() is None:
+        obstacle = (
+            f"it can never have a baseline, as {why} and the asset lists no earlier batches by "
+            "date; give history a folder or URL that outlives the run"
+        )
+        past = replace(past, obstacle=obstacle)
+    return judge(past)
+
+
+def _earlier_batches(
+    expectation: Any, batch: Any, leave_out: Collection[str]
+) -> Iterator[tuple[str, Judge]]:
+    split, own = Split.of(batch), parameters_of(batch)
+    dated = ((str(max(periods_in(each))), each) for each in split.before(own))
+    latest = islice(((date, each) for date, each in dated if date not in leave_out), MOST_MEASURED)
+    for date, parameters in reversed(list(latest)):
+        try:
+            yield date, _judge_of(expectation, split.load(parameters), own, parameters)
+        # A batch that cannot be read is no baseline, and no reason to stop today's.
+        except Exception as error:
+            logger.warning("The batch of %s could not be measured: %s", date, described(error))
+
+
+def _judge_of(expectation: Any, batch: Any, own: Any, parameters: Any) -> Judge:
+    """Under today's rules, with the dates in them moved back to the batch's."""
+    fields = {name: value for name, value in expectation.dict().items() if selects_data(name)}
+    moved = selection_on(fields, own, parameters)
+    then = expectation.copy(update={k: v for k, v in moved.items() if v != fields[k]})
+    check = then.to_check(batch)
+    with open_batch(batch, then.domain(), then.request(check)) as source:
+        state = count(source, check.counted_layout)
+    return lambda past: evaluate(check, state, history=past)
+
+
+def earlier_runs(expectation: Any, engine: Any, result_format: Mapping[str, Any]) -> Any:
+    """Until base.py calls `judged_in_series`."""
+    only_past: Any = lambda past: past  # noqa: E731
+    batch = engine.batch_manager.active_batch
+    check = expectation.to_check(batch)
+    return judged_in_series(expectation, check, batch, result_format, only_past)

@@ -89,3 +89,12 @@ def test_numpy_options_become_plain_ones():
     check = Check.of(PAIR | options)
     parsed = [check.rule.min_value, check.method.labels, check.method.weights]
     assert repr(parsed) == "[0.44, [0, 1], [[0.0, 1.0], [1.0, 0.0]]]"
+
+
+@pytest.mark.parametrize("url", ["s3://id:hunter2/x@bucket/runs", "s3://b/runs?secret_key=hunter2"])
+def test_a_history_url_with_credentials_is_refused_without_showing_them(url):
+    drift = {**PAIR, "min_value": 0.5, "baseline": "history", "max_drop": 0.1}
+    with pytest.raises(ValueError, match="credentials") as caught:
+        Check.of({**drift, "history": url})
+    assert "hunter2" not in str(caught.value)
+    Check.of({**drift, "history": "s3://bucket/runs?endpoint_override=localhost:9000"})

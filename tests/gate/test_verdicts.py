@@ -1,11 +1,9 @@
 import math
-from fractions import Fraction
 
 import pandas as pd
 import pytest
 
 import kappa_expectations as kx
-from kappa_expectations.stats.drift import Baseline, Run, pooled
 from tests.helpers import PAIR, close, from_table, gate, panel, reasons, rows_of
 from tests.stats import naive
 from tests.support import details, pandas_batch
@@ -121,14 +119,3 @@ def test_the_first_run_says_that_drift_was_not_judged():
     outcome = gate(KAPPA_044, **PAIR, min_value=0.4, baseline="history", max_drop=0)
     assert outcome.success
     assert "drift was not judged" in outcome.details["summary"]
-
-
-def test_an_uncertain_history_takes_a_larger_drop_to_prove():
-    fields = {**PAIR, "min_value": 0, "baseline": "history", "max_drop": 0}
-    assert reasons(gate(KAPPA_044, history=Baseline(0.75, 0.01, 30), **fields)) == ["dropped"]
-    assert gate(KAPPA_044, history=Baseline(0.75, 0.3, 1), **fields).success
-
-
-def test_runs_are_pooled_by_their_items():
-    baseline = pooled([Run(0.9, 0.6, 100), Run(0.5, 0.3, 200)])
-    assert baseline == (close(Fraction(19, 30)), close(Fraction(1, 6)), 2)

@@ -6,6 +6,7 @@ from typing import Any
 
 from kappa_expectations.model.reasons import Reason
 from kappa_expectations.model.result import parts
+from kappa_expectations.model.result.drift import BaselineUsed, Drift
 from kappa_expectations.model.values import Label
 
 # Raised when a field is removed or changes its meaning. Results of 0.1.0 have none, and count as 1.
@@ -50,6 +51,7 @@ class Result:
     groups: Sequence[dict[str, Any]] | None = None
     n_groups: int | None = None
     group_counts: dict[str, int] | None = None
-    baseline: dict[str, Any] | None = None
+    baseline: BaselineUsed | None = None
+    drift: Drift | None = None
     n_disputed: int | None = None
     disputes_not_listed: str | None = None
