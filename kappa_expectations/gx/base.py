@@ -83,7 +83,7 @@ class AgreementExpectation(AgreementRenderers, _WithOptions):  # type: ignore[mi
         options = {name: value for name, value in fields.items() if cls._is_option(name)}
         known = {name: parse(name, value) for name, value in options.items() if _is_known(value)}
         if len(known) == len(options):
-            Check.of(known)
+            cls._check_of(known)
         elif "batch_id" not in fields and all(options.get(name) is None for name in _THRESHOLDS):
             raise ValueError(NO_THRESHOLD)
         return {**fields, **known}
@@ -104,7 +104,11 @@ class AgreementExpectation(AgreementRenderers, _WithOptions):  # type: ignore[mi
         for name in _NEVER_NONE:
             if self.batch_id and name in given and given[name] is None:
                 raise ValueError(f"the suite parameter for {name} is None, which checks nothing")
-        return Check.of(given)
+        return self._check_of(given, batch)
+
+    @classmethod
+    def _check_of(cls, fields: dict[str, Any], batch: Any = None) -> Check:
+        return Check.of(fields)
 
     def request(self, check: Check) -> Request:
         return Request(check.counted_layout)

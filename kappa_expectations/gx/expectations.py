@@ -1,22 +1,34 @@
-"""The four expectations, which differ only in where they find the ratings."""
+"""The expectations that find all their ratings in the batch."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.options import OPTIONS
 from kappa_expectations.gx.base import AgreementExpectation
-from kappa_expectations.gx.compat.names import SuiteParameterDict, pydantic
-from kappa_expectations.gx.other_feed import OtherFeed
-from kappa_expectations.gx.sources import Request
-
-_WHERE = ("asset", "data_source", "batch_definition", "batch_parameters")
+from kappa_expectations.gx.compat.names import SuiteParameterDict
+from kappa_expectations.gx.feed_expectations import (
+    ExpectFeedKappaToBeBetween as ExpectFeedKappaToBeBetween,
+)
 
 
 class ExpectColumnPairKappaToBeBetween(AgreementExpectation):
     """Expect two columns of labels to agree beyond chance, by Cohen's kappa unless told otherwise.
 
-    >>> ExpectColumnPairKappaToBeBetween(column_A="a", column_B="b", min_value=0.6).expectation_type
-    'expect_column_pair_kappa_to_be_between'
+    Args:
+        column_A: The first rater's labels.
+        column_B: The second rater's labels.
+        **options: A threshold such as `min_value`, and any other option in docs/reference.md.
+
+    Raises:
+        ValueError: If an option is wrong or nothing would be checked. Bad data fails the result.
+
+    Example:
+        >>> import great_expectations as gx, pandas as pd
+        >>> read = gx.get_context(mode="ephemeral").data_sources.pandas_default.read_dataframe
+        >>> batch = read(pd.DataFrame({"a": list("xxyy"), "b": list("xxyx")}))
+        >>> gate = ExpectColumnPairKappaToBeBetween(column_A="a", column_B="b", min_value=0.6)
+        >>> result = batch.validate(gate)
+        >>> result.success, result.result["observed_value"]
+        (False, 0.5)
     """
 
     column_A: str | SuiteParameterDict
@@ -28,7 +40,23 @@ class ExpectColumnPairKappaToBeBetween(AgreementExpectation):
 
 
 class ExpectMulticolumnAgreementToBeBetween(AgreementExpectation):
-    """Expect a panel, with a column for each rater and gaps allowed, to agree beyond chance."""
+    """Expect a panel, with a column for each rater and gaps allowed, to agree beyond chance.
+
+    Args:
+        column_list: The raters' columns, two or more.
+        **options: A threshold such as `min_value`, and any other option in docs/reference.md.
+
+    Raises:
+        ValueError: If an option is wrong or nothing would be checked. Bad data fails the result.
+
+    Example:
+        >>> import great_expectations as gx, pandas as pd
+        >>> read = gx.get_context(mode="ephemeral").data_sources.pandas_default.read_dataframe
+        >>> batch = read(pd.DataFrame({"a": list("xxyy"), "b": list("xxyy"), "c": list("xxyx")}))
+        >>> gate = ExpectMulticolumnAgreementToBeBetween(column_list=["a", "b", "c"], min_value=0.6)
+        >>> batch.validate(gate).success
+        True
+    """
 
     column_list: list[str] | SuiteParameterDict
     coefficient: str | SuiteParameterDict = "fleiss_kappa"
@@ -38,7 +66,28 @@ class ExpectMulticolumnAgreementToBeBetween(AgreementExpectation):
 
 
 class ExpectAnnotationAgreementToBeBetween(AgreementExpectation):
-    """Expect raters to agree beyond chance, in a table with a row for each rating."""
+    """Expect raters to agree beyond chance, in a table with a row for each rating.
+
+    Args:
+        item_columns: The columns that identify an item.
+        rater_column: Who gave the rating.
+        label_column: The rating.
+        **options: A threshold such as `min_value`, and any other option in docs/reference.md.
+
+    Raises:
+        ValueError: If an option is wrong or nothing would be checked. Bad data fails the result.
+
+    Example:
+        >>> import great_expectations as gx, pandas as pd
+        >>> read = gx.get_context(mode="ephemeral").data_sources.pandas_default.read_dataframe
+        >>> rows = {"id": [1, 1, 2, 2], "who": list("abab"), "tag": list("xxyy")}
+        >>> batch = read(pd.DataFrame(rows))
+        >>> gate = ExpectAnnotationAgreementToBeBetween(
+        ...     item_columns=["id"], rater_column="who", label_column="tag", min_value=0.6
+        ... )
+        >>> batch.validate(gate).success
+        True
+    """
 
     item_columns: list[str] | str | SuiteParameterDict
     rater_column: str | SuiteParameterDict
@@ -47,38 +96,3 @@ class ExpectAnnotationAgreementToBeBetween(AgreementExpectation):
 
     args_keys: ClassVar[tuple[str, ...]] = ("item_columns", "rater_column", "label_column")
     success_keys: ClassVar[tuple[str, ...]] = (*args_keys, *OPTIONS)
-
-
-class ExpectFeedKappaToBeBetween(AgreementExpectation):
-    """Expect a column to agree beyond chance with a column of another asset, joined on a key.
-
-    The other feed's data source, column and keys default to the batch's own. Its batch is the one
-    with this batch's parameters, such as the same day.
-    """
-
-    column: str | SuiteParameterDict
-    key_columns: list[str] | str | SuiteParameterDict
-    other_asset: str | SuiteParameterDict
-    other_data_source: str | SuiteParameterDict | None = None
-    other_batch_definition: str | SuiteParameterDict | None = None
-    other_batch_parameters: dict[str, Any] | None = None
-    other_column: str | SuiteParameterDict | None = None
-    other_key_columns: list[str] | str | SuiteParameterDict | None = None
-    coefficient: str | SuiteParameterDict = "cohen_kappa"
-
-    args_keys: ClassVar[tuple[str, ...]] = ("column", "key_columns")
-    success_keys: ClassVar[tuple[str, ...]] = (
-        *args_keys,
-        *(f"other_{part}" for part in (*_WHERE, "column", "key_columns")),
-        *OPTIONS,
-    )
-
-    @pydantic.validator("other_batch_parameters")
-    def _refuse_data(cls, parameters: dict[str, Any] | None) -> dict[str, Any] | None:
-        if "dataframe" in (parameters or {}):
-            raise ValueError("a frame would be stored in every result; use a file or table asset")
-        return parameters
-
-    def request(self, check: Check) -> Request:
-        where = {part: getattr(self, f"other_{part}") for part in _WHERE}
-        return Request(check.counted_layout, (OtherFeed(**where, prefix="other_"),))
