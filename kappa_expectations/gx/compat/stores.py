@@ -1,8 +1,9 @@
 """A context's stores of results, suites and checkpoints."""
 
+import json
+import re
 from collections.abc import Callable
-from datetime import datetime
-from functools import partial
+from datetime import datetime, timezone
 from typing import Any, NamedTuple
 
 from great_expectations.data_context.store import InMemoryStoreBackend
@@ -10,6 +11,8 @@ from great_expectations.data_context.types.resource_identifiers import (
     ExpectationSuiteIdentifier,
     ValidationResultIdentifier,
 )
+
+_RUN_TIME = re.compile(r"\d{8}T\d{6}\.\d{6}Z")
 
 
 class StoredResult(NamedTuple):
@@ -22,27 +25,25 @@ class StoredResult(NamedTuple):
 
 
 def results_in(context: Any) -> list[StoredResult]:
-    """Oldest run first. Listing reads no result."""
+    """Oldest run first. It goes past the store, whose objects take far longer to build."""
     store = context.validation_results_store
-    found = (
-        StoredResult(
-            key.expectation_suite_identifier.name,
-            key.batch_identifier,
-            key.run_id.run_time,
-            partial(_read, store, key),
-        )
-        for key in store.list_keys()
-    )
+    backend = store.store_backend
+    keys = () if store.cloud_mode else backend.list_keys()
+    # The store also holds its own id, and whatever else lies in its folder.
+    found = (_stored(backend, key) for key in keys if len(key) > 3 and _RUN_TIME.fullmatch(key[-2]))
     return sorted(found, key=lambda each: each.run_time)
 
 
-def _read(store: Any, key: Any) -> dict[str, Any]:
-    return dict(store.get(key).to_json_dict())
+def _stored(backend: Any, key: tuple[str, ...]) -> StoredResult:
+    *suite, _, time, batch_id = key
+    run_time = datetime.strptime(time, "%Y%m%dT%H%M%S.%fZ").replace(tzinfo=timezone.utc)
+    return StoredResult(".".join(suite), batch_id, run_time, lambda: json.loads(backend.get(key)))
 
 
 def keeps_results(context: Any) -> bool:
-    """Whether they outlive the process."""
-    return not is_in_memory(context.validation_results_store)
+    """Whether they can be read again by a later process."""
+    store = context.validation_results_store
+    return not (store.cloud_mode or is_in_memory(store))
 
 
 def is_in_memory(store: Any) -> bool:
