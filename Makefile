@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 PYTEST := $(BIN)/pytest -q -n 2 --dist loadgroup
 RUN := $(BIN)/kappa-expectations run vendor_merge -b year=2027 -b month=01
 
-.PHONY: demo test test-all lint bench
+.PHONY: demo test test-all lint bench schema
 
 demo: $(VENV)/.with-sql
 	@echo "A healthy day: the two vendors agree, and the gate passes."
@@ -30,6 +30,9 @@ lint: $(VENV)/.with-lint
 bench: $(VENV)/.with-bench
 	$(BIN)/python -m compileall -q kappa_expectations
 	$(BIN)/python -m benchmarks $(ONLY)
+
+schema: $(VENV)/.with-test
+	$(BIN)/python -m tests.model.schema
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
