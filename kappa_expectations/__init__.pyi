@@ -1,13 +1,15 @@
+from .functions.annotations import read_annotations
 from .functions.measuring import Agreement, agreement, cohen_kappa, disputed_items
 from .gx.action import AgreementWebhookAction
 from .gx.expectations import (
     ExpectAnnotationAgreementToBeBetween,
     ExpectColumnPairKappaToBeBetween,
-    ExpectFeedKappaToBeBetween,
     ExpectMulticolumnAgreementToBeBetween,
 )
 from .gx.export import disputed_items_in
+from .gx.feed_expectations import ExpectFeedKappaToBeBetween, ExpectMultifeedAgreementToBeBetween
 from .gx.guard import UnguardedStoreError
+from .io.locations import UnreadableFileError
 from .model.reasons import DataError
 from .testing import assert_agreement
 
@@ -19,10 +21,13 @@ __all__ = [
     "ExpectColumnPairKappaToBeBetween",
     "ExpectFeedKappaToBeBetween",
     "ExpectMulticolumnAgreementToBeBetween",
+    "ExpectMultifeedAgreementToBeBetween",
     "UnguardedStoreError",
+    "UnreadableFileError",
     "agreement",
     "assert_agreement",
     "cohen_kappa",
     "disputed_items",
     "disputed_items_in",
+    "read_annotations",
 ]
