@@ -3,12 +3,14 @@ import logging
 import subprocess
 import sys
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import great_expectations as gx
 import pytest
 
 import kappa_expectations as kx
+from kappa_expectations.gx import webhook
 from tests.report.support import GOOD, POOR, command, pair
 
 SECRET = "T0-s3cr3t"
@@ -18,8 +20,10 @@ class Hook(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.posts.append((self.path, body["text"]))
-        if self.server.status:
-            self.send_response(self.server.status)
+        self.server.last = {**body, "agent": self.headers["User-Agent"]}
+        if status := self.server.refusals.pop(0) if self.server.refusals else self.server.status:
+            self.send_response(status)
+            self.send_header("Retry-After", self.server.retry_after)
             self.send_header("Location", "/moved")
             self.end_headers()
 
@@ -30,7 +34,8 @@ class Hook(BaseHTTPRequestHandler):
 @pytest.fixture
 def hook(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Hook) as server:
-        server.posts, server.status = [], 200
+        server.posts, server.status, server.refusals, server.retry_after = [], 200, [], "0"
+        monkeypatch.setattr(webhook, "RETRIES", webhook.RETRIES.new(backoff_factor=0))
         server.url = f"http://127.0.0.1:{server.server_port}/{SECRET}"
         monkeypatch.setenv("LABELS_WEBHOOK", server.url)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -47,8 +52,9 @@ def alerting(project, *frames, expectations=None, **options):
 
 def test_the_summary_is_posted_and_the_url_is_neither_stored_nor_logged(project, hook, caplog):
     caplog.set_level(logging.DEBUG)
+    hook.refusals = [503, None]
     alerting(project, POOR).run()
-    ((path, text),) = hook.posts
+    ((path, text),) = set(hook.posts)
     assert path == f"/{SECRET}"
     assert text.startswith("gate FAILED: 0 of 1 expectation met")
     assert "0.400 is below the minimum of 0.6" in text
@@ -78,6 +84,35 @@ def test_the_url_can_come_from_the_variables_file(project, hook, monkeypatch):
 def test_notify_on(project, hook, frame, notify_on, posts):
     alerting(project, frame, notify_on=notify_on).run()
     assert len(hook.posts) == posts
+
+
+@pytest.mark.parametrize(
+    ("refusals", "retry_after", "posts", "failure"),
+    [
+        ([], "0", 1, None),
+        ([429, 502, None], "0", 4, None),
+        ([500] * 4, "0", 4, "HTTP status 500"),
+        ([403], "0", 1, "HTTP status 403"),
+        ([429], "3600", 1, "HTTP status 429"),
+        ([429], "soon", 1, "HTTP status 429"),
+    ],
+)
+def test_only_a_passing_failure_is_retried(hook, refusals, retry_after, posts, failure):
+    hook.refusals, hook.retry_after = list(refusals), retry_after
+    assert (webhook.post(hook.url, {"text": "x"}), len(hook.posts)) == (failure, posts)
+
+
+def test_a_retry_waits_as_long_as_it_is_told(hook, monkeypatch):
+    waits = []
+    monkeypatch.setattr(time, "sleep", waits.append)
+    hook.refusals, hook.retry_after = [429], "30"
+    assert (webhook.post(hook.url, {"text": "x"}), waits) == (None, [30])
+
+
+def test_a_post_names_the_product_and_has_slack_fetch_no_link(project, hook):
+    alerting(project, POOR).run()
+    assert hook.last["agent"].startswith("kappa-expectations/")
+    assert hook.last["unfurl_links"] is hook.last["unfurl_media"] is False
 
 
 @pytest.mark.parametrize("status", [404, 302, None])

@@ -5,6 +5,7 @@ import great_expectations as gx
 import pytest
 
 import kappa_expectations as kx
+from kappa_expectations.gx.compat.stores import results_in
 from tests.report.browser import look
 from tests.report.support import HOSTILE, POOR, hostile_frame, hostile_gates, pair
 from tests.support import pandas_batch
@@ -48,6 +49,22 @@ def test_errored_and_unmeasured_results_render(project, caplog, level):
     assert "Could not be evaluated" in text
     assert HOSTILE[1] not in text
     assert [record.message for record in caplog.records if record.levelno >= logging.ERROR] == []
+
+
+@pytest.mark.parametrize("kind", ["validations", "expectations"])
+def test_a_description_and_a_feeds_column_stay_text(project, kind):
+    script, image = HOSTILE[:2]
+    feed = {"column": image, "key_columns": "id", "other_asset": "labels", "other_column": "b"}
+    gates = [pair(description=script), kx.ExpectFeedKappaToBeBetween(**feed, min_value=0.1)]
+    text = docs(project, POOR.assign(**{image: POOR.a}), gates, kind)
+    assert script not in text
+    assert image not in text
+    assert script in text.replace("\u2060", "")
+    [result] = [each.read() for each in results_in(project.context)]
+    by_success = {each["success"]: each["expectation_config"] for each in result["results"]}
+    assert by_success[False]["description"] == script
+    assert project.context.suites.get("gate_suite").expectations[1].column == image
+    assert True in by_success
 
 
 def test_atomic_content_has_the_sentence_and_the_value():

@@ -14,9 +14,11 @@ from great_expectations.data_context.types.base import (
 )
 
 import kappa_expectations as kx
-from tests.support import files_limited_to
+from tests.report.support import GOOD, command, pair
+from tests.support import files_limited_to, quiet_context
 
 pytestmark = pytest.mark.xdist_group("guard")
+LINE = "module_name: kappa_expectations.gx.store"
 
 # Opens each project with nothing but GX. With "absent", our package cannot be imported.
 OPEN_PROJECTS = """
@@ -228,3 +230,29 @@ def test_a_full_disk_leaves_the_configuration_whole_and_the_suite_unsaved(tmp_pa
     with pytest.raises(kx.UnguardedStoreError, match="could not be updated"), files_limited_to(900):
         added_whole(context)
     assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
+
+
+def without_the_line(project):
+    project.checkpoint([project.file("feed", GOOD)], [pair()])
+    config = project.root / "gx/great_expectations.yml"
+    config.write_text(config.read_text().replace(f"    {LINE}\n", ""))
+    return config
+
+
+def test_a_run_puts_a_lost_line_back_and_says_so_once(project):
+    config = without_the_line(project)
+    first, second = command("run", "gate"), command("run", "gate")
+    assert (first.exit_code, second.exit_code) == (0, 0)
+    assert LINE in config.read_text()
+    assert "It has been added" in first.stderr
+    assert not second.stderr
+
+
+def test_a_run_that_cannot_put_the_line_back_says_so(project, caplog):
+    config = without_the_line(project)
+    context = quiet_context(mode="file", project_root_dir=project.root)
+    definition = context.validation_definitions.get("gate_feed")
+    with files_limited_to(900):
+        assert definition.batch_definition.get_batch().validate(definition.suite).success
+    assert LINE not in config.read_text()
+    assert "Add it yourself" in caplog.text
