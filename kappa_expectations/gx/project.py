@@ -34,9 +34,14 @@ def find_context_folder(given: Path | None) -> Path:
     )
 
 
-def open_checkpoint(folder: Path, name: str) -> tuple[AbstractDataContext, Checkpoint]:
+def open_context(folder: Path) -> AbstractDataContext:
     context = gx.get_context(context_root_dir=folder, cloud_mode=False)
     context.variables.progress_bars = {"globally": False}  # type: ignore[assignment]
+    return context
+
+
+def open_checkpoint(folder: Path, name: str) -> tuple[AbstractDataContext, Checkpoint]:
+    context = open_context(folder)
     names = checkpoint_names(context)
     if name not in names:
         held = listed(names, most=20) or "none"

@@ -4,7 +4,11 @@ from typing import Any
 
 from great_expectations.expectations.expectation import Expectation
 
-from kappa_expectations.gx.compat.names import list_registered_expectation_implementations
+from kappa_expectations.gx.compat.names import (
+    ExpectationConfiguration,
+    list_registered_expectation_implementations,
+    register_expectation,
+)
 from kappa_expectations.model.wording import quoted
 
 
@@ -16,11 +20,17 @@ class UnknownExpectation(Expectation):
 
     @classmethod
     def is_abstract(cls) -> bool:
-        return cls.__name__ == "UnknownExpectation"
+        """GX would register it under a type made from the name of its class."""
+        return True
+
+    @property
+    def configuration(self) -> ExpectationConfiguration:
+        stored: Any = {**super().configuration.to_json_dict(), "type": self.expectation_type}
+        return ExpectationConfiguration(**stored)
 
     def _validate(self, *arguments: Any, **options: Any) -> Any:
         raise LookupError(
-            f"the saved expectation {quoted(type(self).__name__)} could not be loaded; correct "
+            f"the saved expectation {quoted(self.expectation_type)} could not be loaded; correct "
             "its type in the suite, or import the module that defines it"
         )
 
@@ -28,4 +38,9 @@ class UnknownExpectation(Expectation):
 def stand_in_for(kind: str) -> None:
     """Importing the real class later replaces the stand-in."""
     if kind not in list_registered_expectation_implementations():
-        type(kind, (UnknownExpectation,), {"__module__": __name__})
+
+        class StandIn(UnknownExpectation):
+            pass
+
+        StandIn.expectation_type = kind
+        register_expectation(StandIn)

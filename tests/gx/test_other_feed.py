@@ -84,11 +84,11 @@ def test_two_sheets_of_one_workbook_are_two_sources(project):
 def test_one_table_is_the_same_source_however_it_is_reached(project):
     sources = project.context.data_sources
     first = sources.add_sqlite("first", connection_string="sqlite:///d.db")
-    GOOD.assign(day="2027-01-02").to_sql("labels", first.get_engine())
+    GOOD.assign(day=pd.Timestamp("2027-01-02")).to_sql("labels", first.get_engine())
     second = sources.add_sqlite("second", connection_string=f"sqlite:///{project.root}/d.db")
     second.add_table_asset("theirs", table_name="LABELS")
     ours = first.add_table_asset("ours", table_name="labels")
-    batch = ours.add_batch_definition_daily("d", "day", validate_partitionable=False).get_batch()
+    batch = ours.add_batch_definition_daily("d", "day").get_batch()
     result = batch.validate(gate(other_data_source="second", column="a", other_column="A"))
     assert details(result)["reasons"] == ["same_source"]
 

@@ -6,10 +6,9 @@ import pytest
 from tests.report.support import GOOD, pair
 from tests.support import quiet_context
 
-TYPO = "expect_column_pair_Kapa_to_be_between"
 
 
-@pytest.fixture(params=[TYPO, TYPO.lower()])
+@pytest.fixture(params=["expect_column_pair_kapa_to_be_between", type(pair()).__name__])
 def misspelt(request, project):
     rows = gx.expectations.ExpectColumnToExist(column="a")
     actions = [gx.checkpoint.UpdateDataDocsAction(name="docs")]

@@ -16,8 +16,12 @@ from great_expectations.expectations.expectation_configuration import (
 from great_expectations.expectations.metrics.meta_metric_provider import MetaMetricProvider
 from great_expectations.expectations.metrics.metric_provider import MetricProvider, metric_value
 from great_expectations.expectations.model_field_types import ConditionParser
-from great_expectations.expectations.registry import list_registered_expectation_implementations
-from great_expectations.expectations.row_conditions import Operator, RowConditionType
+from great_expectations.expectations.registry import (
+    get_expectation_impl,
+    list_registered_expectation_implementations,
+    register_expectation,
+)
+from great_expectations.expectations.row_conditions import RowConditionType
 from great_expectations.render import (
     AtomicDiagnosticRendererType,
     LegacyDiagnosticRendererType,
@@ -46,7 +50,6 @@ __all__ = [
     "MetricProvider",
     "MissingConfigVariableError",
     "NotifyOn",
-    "Operator",
     "RenderedAtomicContent",
     "RenderedStringTemplateContent",
     "RenderedTableContent",
@@ -54,11 +57,13 @@ __all__ = [
     "RowConditionType",
     "SuiteParameterDict",
     "ValidationDependencies",
+    "get_expectation_impl",
     "is_suite_parameter",
     "list_registered_expectation_implementations",
     "metric_value",
     "parse_result_format",
     "pydantic",
+    "register_expectation",
     "renderedAtomicValueSchema",
     "renderer",
 ]

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from great_expectations.expectations.row_conditions import Column
 
+from kappa_expectations.engines.query.source import download
 from kappa_expectations.gx.compat.batches import Split, context_of, dated, parameters_of
 from kappa_expectations.gx.compat.engines import active_batch, connect, records_of
 from tests.report.support import pair
@@ -21,29 +22,21 @@ def parts(day):
 @pytest.fixture(params=["files", "table"])
 def daily(request, project):
     """Each day has as many rows as its place in `DAYS`, counted from 1."""
-    frames = [pd.DataFrame({"n": range(at + 1), "on": str(day)}) for at, day in enumerate(DAYS)]
+    frames = [pd.DataFrame({"n": range(at + 1), "dt": day}) for at, day in enumerate(DAYS)]
     if request.param == "files":
         for day, frame in zip(DAYS, frames, strict=True):
             frame.to_csv(f"data/{day}.csv", index=False)
         return project.asset.add_batch_definition_daily("daily", regex=REGEX)
     source = project.context.data_sources.add_sqlite("db", connection_string="sqlite:///d.db")
-    pd.concat(frames).rename(columns={"on": "dt"}).to_sql("t", source.get_engine())
+    pd.concat(frames).to_sql("t", source.get_engine())
     asset = source.add_table_asset("t", table_name="t", batch_metadata={"owner": "us"})
-    return asset.add_batch_definition_daily("daily", column="dt", validate_partitionable=False)
+    return asset.add_batch_definition_daily("daily", column="dt")
 
 
 def size(batch, condition=None):
     records = records_of(batch, {"row_condition": condition})
     with connect(batch) as as_table:
-        if as_table is None:
-            return len(records)
-    with batch.data.execution_engine.get_connection() as connection:
-        query = records if hasattr(records, "where") else records.select()
-        return len(connection.exec_driver_sql(literal(query)).fetchall())
-
-
-def literal(query):
-    return str(query.compile(compile_kwargs={"literal_binds": True}))
+        return len((download(as_table(records), ["n"], (), "") if as_table else records)["n"])
 
 
 def test_the_latest_batch_knows_its_date_and_context(daily, project):
