@@ -7,7 +7,7 @@ from kappa_expectations.gate.conflicts import NO_THRESHOLD
 from kappa_expectations.gate.inputs import FIELDS, parse
 from kappa_expectations.gate.listing import Listing, with_disputes
 from kappa_expectations.gate.options import OPTIONS
-from kappa_expectations.gate.outcome import evaluate
+from kappa_expectations.gate.outcome import Outcome, evaluate
 from kappa_expectations.gx.compat.batches import context_of
 from kappa_expectations.gx.compat.engines import active_batch
 from kappa_expectations.gx.compat.markup import as_written, without_tags
@@ -25,7 +25,7 @@ from kappa_expectations.gx.compat.names import (
 )
 from kappa_expectations.gx.compat.origins import turns_words_into_nulls
 from kappa_expectations.gx.guard import guard_store_being_written, restore_guard
-from kappa_expectations.gx.history import earlier_runs
+from kappa_expectations.gx.history import judged_in_series
 from kappa_expectations.gx.metric import METRIC_NAME, state_metric
 from kappa_expectations.gx.renderers import AgreementRenderers
 from kappa_expectations.gx.sources import Request, open_batch
@@ -146,13 +146,12 @@ class AgreementExpectation(AgreementRenderers, _WithOptions):  # type: ignore[mi
         if isinstance(state, Exception) and not isinstance(state, DataError):
             raise state
         result_format = (runtime_configuration or {})["result_format"]
-        wants_history = check.rule is not None and check.rule.baseline == "history"
-        outcome = evaluate(
-            check,
-            state,
-            history=earlier_runs(self, execution_engine, result_format) if wants_history else None,
-            missing_label_hint=_KEEP_WORDS if turns_words_into_nulls(batch) else None,
-        )
+        hint = _KEEP_WORDS if turns_words_into_nulls(batch) else None
+
+        def judge(past: Any) -> Outcome:
+            return evaluate(check, state, history=past, missing_label_hint=hint)
+
+        outcome = judged_in_series(self, check, batch, result_format, judge)
         outcome = with_disputes(
             outcome,
             Listing.of(result_format),

@@ -5,9 +5,6 @@ from typing import ClassVar
 from kappa_expectations.gate.options import OPTIONS
 from kappa_expectations.gx.base import AgreementExpectation
 from kappa_expectations.gx.compat.names import SuiteParameterDict
-from kappa_expectations.gx.feed_expectations import (
-    ExpectFeedKappaToBeBetween as ExpectFeedKappaToBeBetween,
-)
 
 
 class ExpectColumnPairKappaToBeBetween(AgreementExpectation):

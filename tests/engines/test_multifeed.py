@@ -7,11 +7,8 @@ import pandas as pd
 import pytest
 from great_expectations.expectations.row_conditions import Column
 
+import kappa_expectations as kx
 from kappa_expectations.gx import sources
-from kappa_expectations.gx.feed_expectations import (
-    ExpectFeedKappaToBeBetween,
-    ExpectMultifeedAgreementToBeBetween,
-)
 from tests.engines.compare import nearly, run_all
 from tests.support import details
 
@@ -28,7 +25,7 @@ FLEISS = float((Fraction(7, 9) - Fraction(1, 2)) / Fraction(1, 2))
 
 
 def gate(*feeds, **options):
-    return ExpectMultifeedAgreementToBeBetween(feeds=list(feeds), **KEYED | options)
+    return kx.ExpectMultifeedAgreementToBeBetween(feeds=list(feeds), **KEYED | options)
 
 
 def named(host, name, data, **own):
@@ -70,7 +67,7 @@ def test_each_rater_names_the_feed_at_fault(host):
 def test_two_feeds_equal_the_two_feed_expectation(host, other):
     name = host.asset(other).name
     gates = [
-        ExpectFeedKappaToBeBetween(other_asset=name, **KEYED),
+        kx.ExpectFeedKappaToBeBetween(other_asset=name, **KEYED),
         gate({"asset": name}, coefficient="cohen_kappa"),
     ]
     two, many = run_all(host.batch(A), gates)

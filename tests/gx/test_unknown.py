@@ -7,7 +7,6 @@ from tests.report.support import GOOD, pair
 from tests.support import quiet_context
 
 
-
 @pytest.fixture(params=["expect_column_pair_kapa_to_be_between", type(pair()).__name__])
 def misspelt(request, project):
     rows = gx.expectations.ExpectColumnToExist(column="a")

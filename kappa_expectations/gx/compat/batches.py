@@ -76,6 +76,11 @@ class Split(NamedTuple):
         return "path" in self.asset.get_batch_parameters_keys()
 
     @property
+    def is_listed(self) -> bool:
+        """A folder that Spark reads whole does not say which dates it has."""
+        return not self.asset.type.startswith("directory")
+
+    @property
     def parameter_names(self) -> set[str]:
         if self.partitioner is None:
             return set()

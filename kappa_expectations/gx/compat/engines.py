@@ -89,11 +89,6 @@ def records_of(batch: Any, domain: Mapping[str, Any]) -> Any:
         del engine.batch_manager.batch_data_cache[name]
 
 
-def reading_of(batch: Any) -> dict[str, Any]:
-    """What GX was told to read, apart from the asset's name."""
-    return {name: each for name, each in batch.batch_spec.items() if name != "data_asset_name"}
-
-
 def without_temporary_table(batch: Any) -> None:
     """Such a table exists only for the connection that made it, which is not the one that joins."""
     if getattr(batch.datasource, "create_temp_table", False):

@@ -22,6 +22,12 @@ def share_rows(batch: Any, other: Any, columns: Sequence[str], others: Sequence[
     return not is_apart and _origin(batch, columns) == _origin(other, others)
 
 
+def meta_of(batch: Any) -> dict[str, Any]:
+    """What a stored result's `meta` will say about the batch."""
+    definition = batch.batch_definition.to_json_dict()
+    return {"active_batch_definition": definition, "batch_spec": batch.batch_spec}
+
+
 def turns_words_into_nulls(batch: Any) -> bool:
     """pandas reads the labels None and NA as nulls unless it is told not to."""
     options = batch.batch_spec.get("reader_options") or {}

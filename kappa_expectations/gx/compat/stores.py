@@ -2,6 +2,7 @@
 
 import json
 import re
+import traceback
 from collections.abc import Callable
 from datetime import datetime, timezone
 from typing import Any, NamedTuple
@@ -44,6 +45,12 @@ def keeps_results(context: Any) -> bool:
     """Whether they can be read again by a later process."""
     store = context.validation_results_store
     return not (store.cloud_mode or is_in_memory(store))
+
+
+def is_run_unstored(batch: Any) -> bool:
+    """Whether this validation began at `batch.validate`, which stores no result."""
+    callers = (frame.f_locals.get("self") for frame, _ in traceback.walk_stack(None))
+    return any(isinstance(caller, type(batch)) for caller in callers)
 
 
 def is_in_memory(store: Any) -> bool:
