@@ -12,6 +12,7 @@ from kappa_expectations.model.values import Label
 from kappa_expectations.model.wording import quoted
 from kappa_expectations.stats import regrouping
 from kappa_expectations.stats.estimates import Estimate, Estimates
+from kappa_expectations.stats.panel import AgainstPanel
 from kappa_expectations.stats.statistic import Statistic
 from kappa_expectations.stats.table import Table
 
@@ -47,6 +48,8 @@ class Comparison(NamedTuple):
 
 @dataclass(frozen=True)
 class Evidence:
+    """`ratings` leave out any clusters, which would multiply the cost of every table."""
+
     ratings: Ratings
     raters: Sequence[str]
     labels: Sequence[Label]
@@ -54,6 +57,19 @@ class Evidence:
     estimate: Estimate
     reference: str | None
     is_cohen: bool
+    is_clustered: bool = False
+
+    @property
+    def has_candidate(self) -> bool:
+        return isinstance(self.statistic.estimator, AgainstPanel)
+
+    @cached_property
+    def pairwise(self) -> Statistic:
+        """For two raters at a time, of whom neither is the candidate of a panel."""
+        estimator = self.statistic.coefficient.estimator
+        return (
+            replace(self.statistic, estimator=estimator) if self.has_candidate else self.statistic
+        )
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
@@ -92,13 +108,20 @@ class Evidence:
 
     @cached_property
     def max_kappa(self) -> float | None:
-        if not self.is_cohen or self.estimate.value is None:
+        if not self.is_cohen or self.has_candidate or self.estimate.value is None:
             return None
-        return self.comparisons[0].table.max_kappa(self.statistic.distance)
+        return self.comparisons[0].table.weighted.max_kappa(self.statistic.distance)
 
     @cached_property
     def each_rater(self) -> Estimates | None:
-        return self.statistic(self._against_others) if self._against_others else None
+        return self.pairwise(self._against_others) if self._against_others else None
+
+    def worst_raters(self, most: int) -> list[tuple[str, Estimate]]:
+        if self.each_rater is None:
+            return []
+        worst = np.argsort(self.each_rater.value.round(12), kind="stable")[:most]
+        names = [self.raters[at] for at in worst.tolist()]
+        return list(zip(names, self._shown(self.each_rater).each(worst), strict=True))
 
     @cached_property
     def rater_pairs(self) -> list[tuple[list[str], Estimate]]:
@@ -106,10 +129,13 @@ class Evidence:
         if not 2 < len(self.raters) <= _MOST_RATERS_IN_DETAIL or size @ size > _MOST_COMPARISONS:
             return []
         sample, pairs = regrouping.by_rater_pair(self.ratings)
-        estimates = self.statistic(sample)
-        return [
-            ([self.raters[a], self.raters[b]], estimates[at]) for at, (a, b) in enumerate(pairs)
-        ]
+        names = [[self.raters[first], self.raters[second]] for first, second in pairs]
+        estimates = self._shown(self.pairwise(sample)).each(np.arange(len(pairs)))
+        return list(zip(names, estimates, strict=True))
+
+    def _shown(self, estimates: Estimates) -> Estimates:
+        """An interval that ignores the clusters would claim too much."""
+        return replace(estimates, bounds=None) if self.is_clustered else estimates
 
     @cached_property
     def _against_others(self) -> Ratings | None:

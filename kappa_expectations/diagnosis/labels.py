@@ -25,6 +25,7 @@ def per_label(evidence: Evidence, most: int) -> list[dict[str, Any]]:
 
 
 def _label_figures(evidence: Evidence, table: Table, labels: Ints) -> list[dict[str, Any]]:
+    table = table.weighted
     n, both = table.total, table.diagonal[labels]
     first, second = table.rows[labels], table.columns[labels]
     with np.errstate(all="ignore"):
@@ -110,6 +111,7 @@ def prevalence_paradox(evidence: Evidence, goal: Goal) -> Findings:
     table, value = evidence.overall, evidence.estimate.value
     if table is None or value is None or value >= max(WORTH_EXPLAINING, goal.min_value or 0):
         return
+    table = table.weighted
     raw = table.diagonal.sum() / table.total
     shares = (table.rows + table.columns) / (2 * table.total)
     common = int(shares.argmax())

@@ -17,7 +17,7 @@ _SCREENED_COMPARISONS = 2_000_000
 
 def weak_rater(evidence: Evidence, goal: Goal) -> Findings:
     value = evidence.estimate.value
-    if value is None or len(evidence.raters) < 3:
+    if value is None or len(evidence.raters) < 3 or evidence.has_candidate:
         return
     tried = [(_without(evidence, at), at) for at in _suspects(evidence, value)]
     if not tried:

@@ -69,7 +69,8 @@ def threshold_unreachable(evidence: Evidence, goal: Goal) -> Findings:
     if ceiling is None or goal.min_value is None or ceiling >= goal.min_value - 1e-12:
         return
     # Name the side that overuses a label the most, and of two alike, the rarer label.
-    rater, against, table = max(evidence.comparisons, key=lambda each: _overuse(each.table))
+    sides = [(rater, against, table.weighted) for rater, against, table in evidence.comparisons]
+    rater, against, table = max(sides, key=lambda side: _overuse(side[2]))
     at = int((table.rows - table.columns).argmax())
     yield {
         "message": sentence(

@@ -20,7 +20,7 @@ from kappa_expectations.model.layouts import (
 from kappa_expectations.model.policy import Design, Policy, Reading
 from kappa_expectations.model.wording import joined, listed
 from kappa_expectations.resolve.columns import missing_numbers
-from kappa_expectations.stats.coefficients import COEFFICIENTS, Coefficient
+from kappa_expectations.stats.coefficients import COEFFICIENTS, WITH_PANEL, Coefficient
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,9 @@ class Check:
         _refuse_unknown(given.keys() - {*inputs, *METHOD_OPTIONS, *(RULE_OPTIONS if judge else ())})
         parsed = {name: parse(name, value) for name, value in given.items()}
         parsed.setdefault("coefficient", form.coefficient)
+        # GX cannot tell a default from a choice, and a candidate is compared two at a time.
+        if parsed.get("candidate") and parsed["coefficient"] == form.coefficient:
+            parsed["coefficient"] = "cohen_kappa"
         if parsed.get("as_of") or any("order_column" in feed for feed in parsed.get("feeds", ())):
             parsed.setdefault("on_duplicates", "latest")
 
@@ -59,7 +62,7 @@ class Check:
 
     @property
     def coefficient(self) -> Coefficient:
-        return COEFFICIENTS[self.method.coefficient]
+        return WITH_PANEL if self.method.candidate else COEFFICIENTS[self.method.coefficient]
 
     @cached_property
     def policy(self) -> Policy:
@@ -133,7 +136,7 @@ class Check:
         return ScoreRequest(
             complete_items=self.coefficient.distance_from == "scores",
             missing=missing_numbers(self.policy),
-            may_sum=not (method.group_kinds or method.candidate),
+            may_sum=not (method.group_kinds or method.cluster_by or method.weight_column),
         )
 
     def _needs_rater_names(self) -> bool:
@@ -143,7 +146,6 @@ class Check:
             or {"rater", "rater_pair"}.intersection(self.method.group_kinds)
             or any(rater for rater, _, _ in self.policy.renames)
             or self.method.reference
-            or self.method.candidate
         )
 
 

@@ -40,6 +40,15 @@ def _of_method(method: Method) -> Iterator[str]:
         yield f"span_match applies to span_f1, not to {method.coefficient}"
     if method.raters_sampled and method.coefficient not in ("icc2", "icc2k"):
         yield f"raters_sampled applies to icc2 and icc2k, not to {method.coefficient}"
+    if distance_from == "scores" and (method.cluster_by or method.weight_column):
+        yield (
+            f"cluster_by and weight_column do not apply to {method.coefficient}; "
+            "use krippendorff_alpha with level='interval'"
+        )
+    if method.candidate and method.coefficient != "cohen_kappa":
+        yield f"a candidate is compared by cohen_kappa, not by {method.coefficient}"
+    if method.candidate and method.for_each:
+        yield "for_each does not apply to a candidate, whose result has each rater and label"
     if method.reading is Reading.SCORE and ("label" in method.group_kinds or method.reference):
         yield "for_each='label' and reference need labels, and this coefficient reads scores"
 
@@ -122,9 +131,11 @@ def _of_feeds(layout: Join) -> Iterator[str]:
 
 def _of_raters(check: "Check", raters: tuple[str, ...]) -> Iterator[str]:
     method = check.method
-    if check.coefficient.design is Design.TWO_RATERS and len(raters) > 2 and not method.candidate:
+    if check.coefficient.design is Design.TWO_RATERS and len(raters) > 2:
         instead = "conger_kappa" if method.coefficient == "cohen_kappa" else "fleiss_kappa"
         yield f"{method.coefficient} compares two raters; for {len(raters)}, use {instead}"
+    if method.candidate and len(raters) < 3:
+        yield "a candidate needs a panel of two or more other raters"
     is_pair = not check.inputs.keys() & {"column_list", "feeds"}
     if is_pair and set(method.group_kinds) - {"label"}:
         yield "with two raters, for_each can only be 'label'"

@@ -10,14 +10,12 @@ from kappa_expectations.diagnosis.evidence import Evidence
 from kappa_expectations.diagnosis.labels import confusions, per_label
 from kappa_expectations.gate import summary
 from kappa_expectations.gate.check import Check
-from kappa_expectations.gate.groups import STATUSES, Judged, worst_first
 from kappa_expectations.gate.measurement import Measurement
 from kappa_expectations.model.reasons import Problem
 from kappa_expectations.model.result import parts
 from kappa_expectations.model.result.result import Result
-from kappa_expectations.stats.estimates import Estimate, finite
+from kappa_expectations.stats.estimates import Estimate
 
-MOST_GROUPS = 100
 _MOST_TABLE_LABELS = 50
 _MOST_LABELS = 200
 _MOST_CONFUSIONS = 20
@@ -69,6 +67,7 @@ def measured(measurement: Measurement, problems: Sequence[Problem]) -> Result:
         n_raters=rated.n_raters,
         duplicates=rated.duplicates or None,
         landis_koch=convention,
+        candidate=measurement.candidate,
     )
     evidence = measurement.evidence
     return result if evidence is None else _with_raters(_with_labels(result, evidence), evidence)
@@ -98,40 +97,10 @@ def _with_labels(result: Result, evidence: Evidence) -> Result:
 
 
 def _with_raters(result: Result, evidence: Evidence) -> Result:
-    if (each := evidence.each_rater) is not None:
-        worst = np.argsort(each.value.round(12), kind="stable")[:_MOST_RATERS].tolist()
-        raters = [
-            parts.RaterFigures(**_figures(each[at]), rater=evidence.raters[at]) for at in worst
-        ]
-        result = replace(result, per_rater=raters)
+    worst = evidence.worst_raters(_MOST_RATERS)
+    raters = [parts.RaterFigures(**_figures(each), rater=name) for name, each in worst]
     pairs = [parts.PairFigures(**_figures(pair), raters=two) for two, pair in evidence.rater_pairs]
-    return replace(result, rater_pairs=pairs or None)
-
-
-def group_details(all_judged: Sequence[Judged], most: int | None, *, judge: bool) -> dict[str, Any]:
-    if not all_judged:
-        return {}
-    entries, listed = [], worst_first(all_judged, most)
-    estimates = {}
-    for judged in all_judged:
-        some = [at for own, at in listed if own is judged]
-        estimates[judged.groups.kind] = dict(
-            zip(some, judged.groups.estimates.each(some), strict=True)
-        )
-    for judged, at in listed:
-        groups = judged.groups
-        entry = {"kind": groups.kind, "name": groups.name(at), "key": groups.keys[at]}
-        entry |= _figures(estimates[groups.kind][at])
-        if groups.coverage is not None:
-            entry["coverage"] = finite(groups.coverage[at])
-        if judge:
-            entry |= {"status": STATUSES[judged.status[at]], "reasons": judged.reasons(at)}
-        entries.append(entry)
-    statuses = np.bincount(np.concatenate([judged.status for judged in all_judged]), minlength=3)
-    details = {"groups": entries, "n_groups": int(statuses.sum())}
-    if judge:
-        details["group_counts"] = dict(zip(STATUSES, statuses.tolist(), strict=True))
-    return details
+    return replace(result, per_rater=raters or None, rater_pairs=pairs or None)
 
 
 def _figures(estimate: Estimate) -> dict[str, Any]:

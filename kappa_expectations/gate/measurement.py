@@ -1,14 +1,16 @@
 """A check's coefficient on one batch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from kappa_expectations.diagnosis.evidence import Evidence
+from kappa_expectations.gate.candidate import Candidacy
 from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.groups import Groups, measure_groups
 from kappa_expectations.model.rated import Rated
 from kappa_expectations.model.ratings import Ratings
 from kappa_expectations.model.reasons import Problem, Reason
+from kappa_expectations.model.result.candidate import Candidate
 from kappa_expectations.model.states import State
 from kappa_expectations.model.wording import listed, quoted
 from kappa_expectations.resolve import resolve
@@ -23,10 +25,15 @@ class Measurement:
 
     check: Check
     rated: Rated
+    candidacy: Candidacy | None = None
 
     @classmethod
     def of(cls, check: Check, state: State) -> "Measurement":
-        return cls(check, resolve(state, check.layout, check.policy))
+        rated = resolve(state, check.layout, check.policy)
+        if check.method.candidate is None:
+            return cls(check, rated)
+        candidacy = Candidacy(check.method.candidate, rated)
+        return cls(check, candidacy.compared, candidacy)
 
     @cached_property
     def obstacles(self) -> list[Problem]:
@@ -47,19 +54,31 @@ class Measurement:
     @cached_property
     def statistic(self) -> Statistic:
         method, rule = self.check.method, self.check.rule
-        return Statistic.of(
+        statistic = Statistic.of(
             self.check.coefficient,
             method.weights or method.level,
             self.rated.scale,
             method.confidence_level,
             rule.thresholds if rule else (),
+            raters_sampled=method.raters_sampled,
+        )
+        return (
+            replace(statistic, estimator=self.candidacy.estimator) if self.candidacy else statistic
         )
 
     @cached_property
+    def _estimates(self) -> Estimates:
+        return self.statistic(self.rated.sample) if self.is_measured else Estimates.undefined(1)
+
+    @cached_property
     def estimate(self) -> Estimate:
-        if not self.is_measured:
-            return Estimates.undefined(1)[0]
-        return self.statistic(self.rated.sample)[0]
+        return self._estimates[0]
+
+    @cached_property
+    def candidate(self) -> Candidate | None:
+        if not (self.candidacy and self.is_measured):
+            return None
+        return self.candidacy.result(self._estimates, self.statistic.distance, self.check.rule)
 
     @cached_property
     def groups(self) -> list[Groups]:
@@ -74,11 +93,12 @@ class Measurement:
         if not self.is_measured or not isinstance(rated.sample, Ratings):
             return None
         return Evidence(
-            ratings=rated.sample.compressed(keep_raters=True),
+            ratings=replace(rated.sample, cluster=None).compressed(keep_raters=True),
             raters=rated.raters,
             labels=rated.scale.labels,
             statistic=self.statistic,
             estimate=self.estimate,
             reference=self.check.method.reference,
             is_cohen=self.check.method.coefficient == "cohen_kappa",
+            is_clustered=rated.sample.cluster is not None,
         )

@@ -7,9 +7,9 @@ from typing import Any
 
 from kappa_expectations.diagnosis import Goal, diagnose
 from kappa_expectations.gate.check import Check
-from kappa_expectations.gate.details import MOST_GROUPS, group_details, measured, unmeasured
+from kappa_expectations.gate.details import measured, unmeasured
 from kappa_expectations.gate.drift import judge_drift
-from kappa_expectations.gate.groups import judge_groups
+from kappa_expectations.gate.groups import group_details, judge_groups, unproven_groups
 from kappa_expectations.gate.measurement import Measurement
 from kappa_expectations.gate.options import Rule
 from kappa_expectations.gate.verdict import find_problems
@@ -66,7 +66,7 @@ def evaluate(
         measurement = Measurement.of(check, state)
         if missing_label_hint and measurement.rated.left_out["missing_label"]:
             hints = [*measurement.rated.hints, missing_label_hint]
-            measurement = Measurement(check, replace(measurement.rated, hints=hints))
+            measurement = replace(measurement, rated=replace(measurement.rated, hints=hints))
         return _judged(measurement, history)
     except DataError as error:
         return failed(check, error)
@@ -79,9 +79,7 @@ def failed(check: Check, error: DataError) -> Outcome:
 def describe(measurement: Measurement) -> dict[str, Any]:
     """The details of a measurement that is not judged, with every group."""
     groups = [judge_groups(groups, _NO_RULE) for groups in measurement.groups]
-    return dict(
-        as_json(replace(_explained(measurement, []), **group_details(groups, None, judge=False)))
-    )
+    return dict(as_json(replace(_explained(measurement, []), **group_details(groups, judge=False))))
 
 
 def _judged(measurement: Measurement, history: Past | None) -> Outcome:
@@ -91,12 +89,13 @@ def _judged(measurement: Measurement, history: Past | None) -> Outcome:
     drift = judge_drift(measurement, history)
     problems = [*find_problems(measurement, rule, groups), *drift.problems]
     found = _explained(measurement, problems)
+    unproven = [remark for judged in groups for remark in unproven_groups(judged, rule)]
     found = replace(
         found,
-        summary="; ".join([found.summary.removesuffix("."), *drift.remarks]) + ".",
+        summary="; ".join([found.summary.removesuffix("."), *unproven, *drift.remarks]) + ".",
         baseline=drift.baseline,
         drift=drift.drift,
-        **group_details(groups, MOST_GROUPS, judge=True),
+        **group_details(groups, judge=True),
     )
     return Outcome(not problems, measurement.estimate.value, found, measurement)
 

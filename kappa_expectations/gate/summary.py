@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from kappa_expectations.gate.candidate import beside_panel
 from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.measurement import Measurement
 from kappa_expectations.model.layouts import Long
@@ -42,6 +43,8 @@ def summarise(measurement: Measurement, problems: Sequence[Problem]) -> str:
     most_named = 2 if isinstance(check.layout, Long) else 4
     raters = joined(rated.raters) if len(rated.raters) <= most_named else None
     subject = f"{title(check)} between {raters or counted(rated.n_raters, 'rater')}"
+    if candidate := measurement.candidate:
+        subject = f"{title(check)} of {candidate.name} with a panel of {candidate.n_panel:,}"
     items = counted(rated.n_items, "item")
     if estimate.value is None:
         why = ", on which every rating is the same" if estimate.unanimous and not problems else ""
@@ -54,6 +57,8 @@ def summarise(measurement: Measurement, problems: Sequence[Problem]) -> str:
             statement += (
                 f", with {percent(observed)} agreement where chance gives {percent(expected)}"
             )
+    if candidate:
+        statement += f"; {beside_panel(candidate)}"
     return sentence(f"{statement}; {_clauses(problems)}" if problems else statement)
 
 
@@ -65,6 +70,8 @@ def _interval(measurement: Measurement) -> str:
     scope = ""
     if method.coefficient in ("icc2", "icc2k"):
         scope = ", for raters like these" if method.raters_sampled else ", for these raters"
+    if method.cluster_by:
+        scope = f", allowing for clusters by {joined(method.cluster_by)}"
     return f" ({percent(method.confidence_level)} interval {lower} to {upper}{scope})"
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from kappa_expectations.gate.attendance import absences
-from kappa_expectations.gate.groups import FAILED, NOT_JUDGED, Judged, worst_first
+from kappa_expectations.gate.candidate import behind_panel
+from kappa_expectations.gate.groups import Judged, failed_groups, none_judged
 from kappa_expectations.gate.measurement import Measurement
 from kappa_expectations.gate.options import Rule
 from kappa_expectations.gate.outliers import carried_by_outliers
@@ -24,14 +25,19 @@ def find_problems(measurement: Measurement, rule: Rule, groups: Sequence[Judged]
     estimate = measurement.estimate
     problems = [*measurement.obstacles, *_too_little_data(measurement, rule)]
     if not measurement.is_measured or (estimate.unanimous and rule.on_unanimous == "pass"):
-        return problems + [problem for judged in groups for problem in _failed(judged, rule)]
+        return problems + [problem for judged in groups for problem in failed_groups(judged, rule)]
     if estimate.unanimous or rule.gated(estimate) is None:
         problems.append(_undefined(measurement))
     else:
         missed = list(_thresholds(estimate, rule))
         problems += missed or carried_by_outliers(measurement, rule)
+    if measurement.candidacy and measurement.candidate:
+        problems += [
+            *measurement.candidacy.abstention(rule),
+            *behind_panel(measurement.candidate, rule),
+        ]
     for judged in groups:
-        problems += [*_failed(judged, rule), *_none_judged(judged, rule)]
+        problems += [*failed_groups(judged, rule), *none_judged(judged, rule)]
     return problems
 
 
@@ -100,35 +106,3 @@ def _thresholds(estimate: Estimate, rule: Rule) -> Iterator[Problem]:
         relation = "not below" if rule.strict_max else "above"
         shown = f"{subject}{figure(value, rule.max_value)}"
         yield Problem(Reason.ABOVE_MAX, f"{shown} is {relation} the maximum of {rule.max_value}")
-
-
-def _failed(judged: Judged, rule: Rule) -> Iterator[Problem]:
-    groups, failed = judged.groups, int((judged.status == FAILED).sum())
-    if not failed:
-        return
-    at = "at" if rule.gate_on == "estimate" else f"with its {rule.gate_on.replace('_', ' ')} at"
-    examples = []
-    for _, group in worst_first([judged], min(failed, 3)):
-        value = rule.gated(groups.estimates[group])
-        outcome = "undefined" if value is None else f"{at} {figure(value, _missed(value, rule))}"
-        if groups.coverage is not None and groups.coverage[group] < rule.min_coverage:
-            outcome = f"with {percent(groups.coverage[group])} coverage"
-        examples.append(f"{groups.name(group)} {outcome}")
-    kind = groups.kind.replace("_", " ")
-    yield Problem(
-        Reason.GROUP_FAILED,
-        f"{failed:,} of {counted(len(groups.keys), kind)} failed: {joined(examples, total=failed)}",
-    )
-
-
-def _missed(value: float, rule: Rule) -> float | None:
-    return rule.max_value if rule.is_above(value) else rule.min_value
-
-
-def _none_judged(judged: Judged, rule: Rule) -> Iterator[Problem]:
-    if (judged.status == NOT_JUDGED).all():
-        yield Problem(
-            Reason.GROUP_FAILED,
-            f"no {judged.groups.kind.replace('_', ' ')} could be judged, as each is unanimous or "
-            f"has fewer than min_items={rule.min_items} items",
-        )

@@ -51,6 +51,14 @@ def _icc(form: Literal[1, 2, 3], *, of_mean: bool) -> Coefficient:
     )
 
 
+WITH_PANEL = Coefficient(
+    "Mean Cohen's kappa",
+    "The candidate's Cohen's kappa with each other rater, averaged, and compared with those "
+    "raters' kappa with each other on the same items.",
+    Corrected(chance.cohen),
+    tells_raters_apart=True,
+)
+
 COEFFICIENTS = {
     "cohen_kappa": Coefficient(
         "Cohen's kappa",

@@ -75,7 +75,7 @@ class Estimates:
             return np.maximum(self.bounds.upper(self.level) if self.bounds else np.nan, self.value)
 
     def take(self, groups: Sequence[int] | Ints) -> "Estimates":
-        return _entries(self, groups)
+        return entries(self, groups)
 
     def among(self, n_groups: int) -> "Estimates":
         """With intervals that hold for this many groups at once, by Bonferroni's inequality."""
@@ -97,13 +97,14 @@ class Estimates:
         return cls(nan, nan, nan, nan, np.zeros(n_groups), np.zeros(n_groups, bool))
 
 
-def _entries(record: _Record, groups: Sequence[int] | Ints) -> _Record:
+def entries(record: _Record, groups: Sequence[int] | Ints) -> _Record:
+    """A dataclass of arrays, with only these entries of each."""
     if isinstance(record, np.ndarray):
         return record[groups]  # type: ignore[return-value]
     if not is_dataclass(record):
         return record
     whole: Any = record
-    parts = {field.name: _entries(getattr(whole, field.name), groups) for field in fields(whole)}
+    parts = {field.name: entries(getattr(whole, field.name), groups) for field in fields(whole)}
     some: _Record = replace(whole, **parts)
     return some
 

@@ -88,8 +88,8 @@ class _Bounds:
         if self.icc.raters_sampled:
             end = end_for_sampled_raters(anova, self._single, freedom, tail, side)
             return self._stepped_up(end)
-        freedoms = (freedom, self._error_freedom)[::-side]
-        return self.icc.at(anova, anova.items * fdtri(*freedoms, 1 - tail) ** side)
+        quantile = fdtri(freedom, self._error_freedom, tail if side > 0 else 1 - tail)
+        return self.icc.at(anova, anova.items / quantile)
 
     @property
     def _n_items(self) -> Reals:

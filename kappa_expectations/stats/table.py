@@ -1,6 +1,6 @@
 """A sparse confusion table, and the figures that come straight from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -18,18 +18,28 @@ _MOST_LABELS_TO_OPTIMISE = 200
 
 @dataclass(frozen=True)
 class Table:
-    """`items` of the first side's label and the second side's, for each pair that occurs."""
+    """`items` of the first side's label and the second side's, for each pair that occurs.
+
+    `mass` is what those items count for, where they have sampling weights.
+    """
 
     first: Ints
     second: Ints
     items: Reals
     n_labels: int
+    mass: Reals | None = None
 
     @classmethod
     def of(cls, pairs: Ratings, group: int | None = None) -> "Table":
         some = slice(None) if group is None else pairs.group == group
         first, second = pairs.label[0::2][some], pairs.label[1::2][some]
-        return cls(first, second, pairs.weight[some], pairs.n_labels or 0)
+        mass = None if pairs.sampling is None else pairs.weighted().weight[some]
+        return cls(first, second, pairs.weight[some], pairs.n_labels or 0, mass)
+
+    @cached_property
+    def weighted(self) -> "Table":
+        """As the items would fall, had all been equally likely to be sampled."""
+        return self if self.mass is None else replace(self, items=self.mass, mass=None)
 
     @cached_property
     def rows(self) -> Reals:
@@ -59,7 +69,7 @@ class Table:
 
     def as_ratings(self) -> Ratings:
         group = np.zeros(len(self.items), np.int64)
-        return paired(self.first, self.second, self.items, group, 1, self.n_labels)
+        return paired(self.first, self.second, self.weighted.items, group, 1, self.n_labels)
 
     def kappa(self, distance: Distance = NOMINAL) -> float | None:
         with np.errstate(all="ignore"):

@@ -136,7 +136,9 @@ def test_a_segment_that_lost_its_labels_fails(coefficient):
 def test_many_segments_are_all_judged_and_the_list_is_cut():
     frame = pd.DataFrame({"a": [0, 1] * 10_000, "b": [0, 1] * 9_999 + [1, 0]})
     frame["day"], frame["desk"] = np.divmod(np.arange(20_000) // 2, 100)
-    found = gate(frame, **PAIR, min_value=0.8, segment_by=["day", "desk"]).details
+    found = gate(
+        frame, **PAIR, min_value=0.8, segment_by=["day", "desk"], group_rule="each"
+    ).details
     assert found["group_counts"] == {"failed": 1, "passed": 9_999, "not_judged": 0}
     assert (len(found["groups"]), found["groups"][0]["key"]) == (100, {"day": 99, "desk": 99})
 

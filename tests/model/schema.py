@@ -5,7 +5,7 @@ from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
 from importlib.resources import files
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 from kappa_expectations.model.result.result import Result
 
@@ -32,6 +32,10 @@ def _of(kind):
         if len(parts) == 2 and parts[0] is str:
             return {"type": "object", "additionalProperties": _of(parts[1])}
         return {"type": "array", "items": _of(parts[0])}
+    if is_typeddict(kind):
+        properties = {name: _of(hint) for name, hint in get_type_hints(kind).items()}
+        required = sorted(kind.__required_keys__)
+        return {"type": "object", "properties": properties, "required": required}
     if is_dataclass(kind):
         return _of_record(kind)
     assert issubclass(kind, Enum), kind

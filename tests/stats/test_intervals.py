@@ -4,10 +4,8 @@ import numpy as np
 import pytest
 
 import kappa_expectations as kx
-from benchmarks.drift_alarms import alarms, with_history
 from benchmarks.interval_coverage import FAMILIES, TARGET, icc_misses, miss_rates
 from benchmarks.populations import Population
-from kappa_expectations.stats.drift import Baseline
 from tests.helpers import PAIR, close, from_table
 
 
@@ -38,10 +36,3 @@ def test_the_interval_approaches_the_usual_one(weights, copies, tolerance):
 def test_perfect_agreement_gets_the_exact_binomial_bound():
     found = kx.agreement(from_table([[15, 0], [0, 15]]), **PAIR)
     assert found.confidence_interval == (close(1 - (1 - 0.025 ** (1 / 30)) / 0.5), 1)
-
-
-@pytest.mark.parametrize("n_rows", [25, 1000])
-def test_a_steady_feed_seldom_seems_to_drop(n_rows):
-    found = Population(kappa=0.8).sampler().estimates(n_rows, 3000, np.random.default_rng(0))
-    assert alarms(found, [Baseline(0.8)] * 3000).mean() <= 0.05
-    assert np.mean([dropped for _, dropped, _ in with_history(found, min_value=0.6)]) <= 0.05

@@ -15,7 +15,8 @@ def as_json(part: Any) -> Any:
             if value is not None or each.default is not None
         }
     if isinstance(part, list | tuple):
-        return [as_json(each) for each in part]
+        # Findings and groups are JSON already, and there may be 100,000 groups.
+        return [each if isinstance(each, dict) else as_json(each) for each in part]
     if isinstance(part, dict):
         return {name: as_json(each) for name, each in part.items()}
     return part.value if isinstance(part, Enum) else part

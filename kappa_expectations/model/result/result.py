@@ -6,7 +6,9 @@ from typing import Any
 
 from kappa_expectations.model.reasons import Reason
 from kappa_expectations.model.result import parts
+from kappa_expectations.model.result.candidate import Candidate
 from kappa_expectations.model.result.drift import BaselineUsed, Drift
+from kappa_expectations.model.result.groups import Group
 from kappa_expectations.model.values import Label
 
 # Raised when a field is removed or changes its meaning. Results of 0.1.0 have none, and count as 1.
@@ -48,7 +50,9 @@ class Result:
     confusions: Sequence[parts.Confusion] | None = None
     per_rater: Sequence[parts.RaterFigures] | None = None
     rater_pairs: Sequence[parts.PairFigures] | None = None
-    groups: Sequence[dict[str, Any]] | None = None
+    candidate: Candidate | None = None
+    groups: Sequence[Group] | None = None
+    pools: Sequence[Group] | None = None
     n_groups: int | None = None
     group_counts: dict[str, int] | None = None
     baseline: BaselineUsed | None = None
