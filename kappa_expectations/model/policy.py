@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from kappa_expectations.model.compound import Compound
 from kappa_expectations.model.values import Label
 
 
@@ -27,7 +28,10 @@ class Design(Enum):
 
 @dataclass(frozen=True)
 class Policy:
-    """A rename is (rater or None for all, old label, new label or None for missing)."""
+    """A rename is (rater or None for all, old label, new label or None for missing).
+
+    `compound` is what every cell must hold, where the coefficient compares sets or spans.
+    """
 
     reading: Reading
     design: Design
@@ -35,6 +39,8 @@ class Policy:
     renames: Sequence[tuple[str | None, Label, Label | None]]
     missing_values: Sequence[Label]
     on_duplicates: str
+    compound: type[Compound] | None = None
+    label_separator: str | None = None
 
     @property
     def by_value(self) -> bool:

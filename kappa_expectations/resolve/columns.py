@@ -14,8 +14,9 @@ from kappa_expectations.model.reasons import Problem, Reason
 from kappa_expectations.model.states import Coded, Column, Scores
 from kappa_expectations.model.values import LARGEST_NUMBER, meaning, unusable_score
 from kappa_expectations.model.wording import listed
+from kappa_expectations.resolve.compound import resolve_cells
 from kappa_expectations.resolve.doubts import label_or_gap
-from kappa_expectations.resolve.labels import MISSING, Written, resolve_labels
+from kappa_expectations.resolve.labels import MISSING, Written
 
 _MOST_CODES = 20
 
@@ -48,7 +49,7 @@ def read_columns(
         ]
         codes, values = _side_by_side(coded, len(rater) // len(columns))
         written = Written(rater, codes, values, raters, orders, place)
-        scale, label, problems = resolve_labels(written, policy)
+        scale, label, problems = resolve_cells(written, policy)
     if policy.reading is not Reading.SCORE:
         return Cells(scale, label, label != MISSING, problems)
 
