@@ -15,7 +15,7 @@ from kappa_expectations.stats.table import Table
 _MOST_LABELS_NAMED = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class _Presence(Table):
     """A table of sets, whose margins and diagonal count the labels inside them."""
 
@@ -62,7 +62,8 @@ class LabelsInSets(Evidence):
         return self.sets.overall and self._inside(self.sets.overall)
 
     def _inside(self, table: Table) -> Table:
-        return _Presence(table.first, table.second, table.items, len(self.labels), self.members)
+        cells = table.first, table.second, table.items
+        return _Presence(*cells, len(self.labels), table.mass, members=self.members)
 
 
 def disputed_labels(evidence: Evidence, goal: Goal) -> Findings:
