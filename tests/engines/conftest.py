@@ -4,19 +4,29 @@ from contextlib import ExitStack
 import pytest
 
 from tests.engines import servers
-from tests.engines.hosts import Database, Files
+from tests.engines.hosts import Database, Databricks, Files
+from tests.engines.warehouses import emulators
 
 EMBEDDED = ["sqlite", "duckdb"]
 DATABASES = [*EMBEDDED, "postgresql", "mariadb", "mysql", "trino"]
 SPARKS = ["spark", "spark_connect"]
-QUERIED = [*DATABASES, *SPARKS]
+EMULATED = ["databricks", "fakesnow"]
+QUERIED = [*DATABASES, *SPARKS, *EMULATED]
+
+# What a host itself cannot do, by the test that needs it.
+_CANNOT = {
+    ("fakesnow", "test_column_names_stay_names"): "it mishandles quotes and % in names",
+    ("fakesnow", "test_a_cutoff_in_the_row_condition_cuts_off_every_feed"): "AT is DuckDB's word",
+}
 
 
-def _marked(names):
+def _marked(names, test):
     def marks(name):
+        if (name, test) in _CANNOT:
+            yield pytest.mark.skip(reason=f"{name}: {_CANNOT[name, test]}")
         if name not in ("pandas", *EMBEDDED):
             yield pytest.mark.xdist_group(name)
-            yield pytest.mark.server
+            yield pytest.mark.warehouse if name in EMULATED else pytest.mark.server
         if name == "spark_connect":
             yield pytest.mark.connect
 
@@ -28,7 +38,7 @@ def pytest_generate_tests(metafunc):
     if "host" in metafunc.fixturenames:
         only = metafunc.definition.get_closest_marker("engines")
         names = only.args if only else ["pandas", *QUERIED]
-        metafunc.parametrize("host", _marked(names), indirect=True)
+        metafunc.parametrize("host", _marked(names, metafunc.definition.name), indirect=True)
 
 
 @pytest.fixture(scope="session")
@@ -41,6 +51,8 @@ def running():
         "trino": servers.trino,
         "spark": servers.spark,
         "spark_connect": lambda: servers.spark(connect=True),
+        "databricks": lambda: emulators.databricks(lambda: start("spark")),
+        "fakesnow": emulators.snowflake,
     }
     started = {}
     with ExitStack() as stack:
@@ -61,9 +73,9 @@ def running():
 @pytest.fixture
 def host(request, running, tmp_path):
     name = request.param
-    if name in DATABASES:
+    if name in (*DATABASES, *EMULATED):
         url = f"{name}:///{tmp_path}/data.db" if name in EMBEDDED else running(name)
-        database = Database(name, url)
+        database = Databricks(url, tmp_path) if name == "databricks" else Database(name, url)
         yield database
         database.engine.dispose()
         database.source.get_engine().dispose()

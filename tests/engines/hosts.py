@@ -106,3 +106,15 @@ class Database(Host):
         name = new_name()
         self.execute(f"CREATE TABLE {name} ({columns})", f"INSERT INTO {name} VALUES {values}")
         return self.table_asset(name).batch_definitions[0].get_batch()
+
+
+class Databricks(Database):
+    def __init__(self, url, folder):
+        super().__init__("databricks", url)
+        self.folder = folder
+
+    def store(self, data):
+        name = new_name()
+        pq.write_table(_typed(data), path := self.folder / f"{name}.parquet")
+        self.execute(f"CREATE TEMPORARY VIEW {name} USING parquet OPTIONS (path '{path}')")
+        return name

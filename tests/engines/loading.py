@@ -26,6 +26,7 @@ _OWN = {
     "postgresql": {"binary": "BYTEA"},
     "mariadb": _MYSQL,
     "mysql": _MYSQL,
+    "fakesnow": {"instant": "TIMESTAMP_TZ", "binary": "BINARY", "list": "ARRAY"},
     "trino": {
         "instant": "TIMESTAMP(6) WITH TIME ZONE",
         "string": "VARCHAR",
@@ -43,12 +44,16 @@ def _sql_type(database, held):
 
 
 def load(connection, database, name, rows):
+    if database in ("sqlite", "fakesnow"):
+        rows = pa.table(list(map(_widened, rows.columns)), rows.column_names)
     types = [_sql_type(database, field.type) for field in rows.schema]
     quote = connection.dialect.identifier_preparer.quote_identifier
     columns = (f"{quote(own)} {kind}" for own, kind in zip(rows.column_names, types, strict=True))
     connection.exec_driver_sql(f"CREATE TABLE {name} ({', '.join(columns)})", ())
     if database == "duckdb":
         connection.connection.from_arrow(rows).insert_into(name)
+    elif database == "fakesnow":
+        connection.connection._duck_conn.from_arrow(rows).insert_into(name)
     elif database == "trino":
         _insert_as_json(connection, name, rows, types)
     elif len(rows):
@@ -60,6 +65,11 @@ def load(connection, database, name, rows):
             records = [{key: _simple(cell) for key, cell in each.items()} for each in records]
         marks = ", ".join(f":{key}" for key in keys)
         connection.execute(sa.text(f"INSERT INTO {name} VALUES ({marks})"), records)
+
+
+def _widened(column):
+    """For databases whose floats all have 64 bits."""
+    return column.cast(pa.string()).cast(pa.float64()) if column.type == pa.float32() else column
 
 
 def _simple(cell):

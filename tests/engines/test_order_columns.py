@@ -52,8 +52,6 @@ def numbered(values, *more):
 @pytest.mark.parametrize("case", RISING)
 def test_order_and_bounds(host, case):
     values, bound = RISING[case]
-    if case == "narrow floats" and host.name == "sqlite":
-        values = [0.1, 1234567.0, 1234568.0]
     blank = " " if isinstance(values[0], str) else None
     with host.table(numbered(values, None, blank)) as table:
         reader = Reader(table, ["place", "at"])

@@ -69,7 +69,6 @@ def test_ids_are_the_text_that_they_would_be_written_as(host, case):
     assert column(host, values, Reader.key, as_text=True, as_time=True) == [*expected, None]
 
 
-@pytest.mark.engines(*(name for name in QUERIED if name != "sqlite"))
 def test_narrow_floats_are_their_shortest_decimals(host):
     values = [0.1, -999.9, 1234567, 1234568, 16777216, 0.33333334, 1.0000001, 1e-5, 3e20, 0, None]
     assert column(host, pa.array(values, pa.float32()), Reader.cell) == values

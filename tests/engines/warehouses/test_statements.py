@@ -240,5 +240,5 @@ def test_text_functions_are_given_text_without_a_collation(ran):
 
 @only("mssql")
 def test_a_time_in_a_key_keeps_its_seconds(ran):
-    assert any("CONVERT(NVARCHAR(MAX), [At], 126)" in each.sql for each in ran.statements)
-    assert not any("CAST([At]" in each.sql for each in ran.statements)
+    assert any("CAST([At] AS DATETIME2), 121)" in each.sql for each in ran.statements)
+    assert not any("CAST([At] AS NVARCHAR" in each.sql for each in ran.statements)

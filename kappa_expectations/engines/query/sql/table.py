@@ -128,8 +128,8 @@ class SqlTable:
     def _type(self, name: str) -> Type:
         if name not in self._types:
             dialect = self.relation.functions.dialect
-            _, code, _, _, precision, scale, *_ = self._description[name]
-            found = dialect.type_of(code, precision, scale) or dialect.type_of(self._ask_type(name))
+            _, code, _, _, *details = self._description[name]
+            found = dialect.type_of(code, *details) or dialect.type_of(self._ask_type(name))
             self._types[name] = found or Type(Kind.TEXT)
         return self._types[name]
 

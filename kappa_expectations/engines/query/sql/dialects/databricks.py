@@ -22,7 +22,7 @@ DATABRICKS = Dialect(
         "timestamp.*": Type(Kind.TIME, _IN_UTC),
         "array": Type(Kind.JSON, "TO_JSON({})"),
         "variant": Type(Kind.JSON, "CAST({} AS STRING)"),
-        "map|struct": Type(Kind.NESTED),
+        "map|struct|geometry|geography": Type(Kind.NESTED),
         "binary": Type(Kind.BYTES),
     },
     exact=_TEXT,

@@ -17,12 +17,14 @@ class Type(NamedTuple):
 
 @dataclass(frozen=True)
 class Dialect:
-    """`types` has patterns for the driver's "code" or "code/precision/scale". The first fit wins.
+    """The templates are those of `algebra.Functions`.
 
-    Any other type is read as its text. The templates are those of `algebra.Functions`.
+    `types` has patterns for a column's "code/precision/scale/null_ok" from the driver, of which
+    the end may be left off. The first that fits decides. If it is None or there is none,
+    `type_name` asks the database for a name to match. Any other type is read as its text.
     """
 
-    types: Mapping[str, Type]
+    types: Mapping[str, Type | None]
     exact: str
     concat_sorted: str
     time: str
@@ -40,7 +42,6 @@ class Dialect:
     concat: str = "({} || {})"
     partition: str = "{}"
     function_names: Mapping[str, str] = field(default_factory=dict)
-    # Names a value's type, where the driver's code leaves it open.
     type_name: str | None = None
     writes_floats_exactly: bool = True
     # Values have types and columns do not.
@@ -56,14 +57,14 @@ class Dialect:
         return next((self.types[each] for each in fits), None)
 
 
-def shortest_double(double: str, single: str, integer: str) -> str:
+def shortest_double(double: str, single: str, integer: str, log10: str = "LOG10") -> str:
     """A 32-bit float as the shortest decimal that stands for it, where its own text loses digits.
 
     So 0.1 stays 0.1, and 1234567 is not 1234568.
     """
     wide = double.format("{0}")
     # The range keeps zero and infinity from the logarithm.
-    power = f"CASE WHEN ABS({wide}) BETWEEN 1E-30 AND 1E30 THEN FLOOR(LOG10(ABS({wide}))) END"
+    power = f"CASE WHEN ABS({wide}) BETWEEN 1E-30 AND 1E30 THEN FLOOR({log10}(ABS({wide}))) END"
     tries = (f"ROUND({wide}, {places} - CAST({power} AS {integer}))" for places in range(5, 9))
     cases = " ".join(f"WHEN {single.format(each)} = {{0}} THEN {each}" for each in tries)
     return f"(CASE {cases} ELSE {wide} END)"

@@ -43,7 +43,7 @@ REDSHIFT = replace(
     POSTGRESQL,
     types={
         **_SHARED_TYPES,
-        "700": Type(Kind.FLOAT, shortest_double(_DOUBLE, "CAST({} AS REAL)", "INTEGER")),
+        "700": Type(Kind.FLOAT, shortest_double(_DOUBLE, "CAST({} AS REAL)", "INTEGER", "DLOG10")),
         # SUPER. Only a scalar can be cast to text.
         "4000": Type(
             Kind.JSON,

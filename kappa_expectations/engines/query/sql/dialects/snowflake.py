@@ -27,5 +27,7 @@ SNOWFLAKE = Dialect(
     text=_TEXT,
     hex="LOWER(HEX_ENCODE({}))",
     without_nan="NULLIF({}, CAST('NaN' AS DOUBLE))",
+    without_leading_zeros="REGEXP_REPLACE({}, '^0+', '')",
+    without_trailing_zeros="REGEXP_REPLACE({}, '0+$', '')",
     writes_floats_exactly=False,
 )
