@@ -76,6 +76,8 @@ class Check:
             renames=[(None if at in whole_column else at, old, new) for at, old, new in scoped],
             missing_values=method.missing_values or (),
             on_duplicates=method.on_duplicates,
+            compound=method.compound,
+            label_separator=method.label_separator,
         )
 
     @cached_property

@@ -38,6 +38,9 @@ def _of_method(method: Method) -> Iterator[str]:
         yield "a matrix of weights needs labels, with one label for each of its rows"
     if method.span_match != "exact" and method.coefficient != "span_f1":
         yield f"span_match applies to span_f1, not to {method.coefficient}"
+    is_weighted = method.reading is not Reading.NAME or method.weights is not None
+    if method.label_separator and (is_weighted or method.coefficient == "span_f1"):
+        yield "label_separator makes sets; use krippendorff_alpha with level='masi' or 'jaccard'"
     if method.raters_sampled and method.coefficient not in ("icc2", "icc2k"):
         yield f"raters_sampled applies to icc2 and icc2k, not to {method.coefficient}"
     if distance_from == "scores" and (method.cluster_by or method.weight_column):

@@ -8,9 +8,11 @@ import numpy as np
 
 from kappa_expectations.diagnosis.evidence import Evidence
 from kappa_expectations.diagnosis.labels import confusions, per_label
+from kappa_expectations.diagnosis.sets import LabelsInSets
 from kappa_expectations.gate import summary
 from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.measurement import Measurement
+from kappa_expectations.model.compound import compounds
 from kappa_expectations.model.reasons import Problem
 from kappa_expectations.model.result import parts
 from kappa_expectations.model.result.result import Result
@@ -76,6 +78,8 @@ def measured(measurement: Measurement, problems: Sequence[Problem]) -> Result:
 def _with_labels(result: Result, evidence: Evidence) -> Result:
     if not evidence.labels:
         return result
+    if compounds(evidence.labels):
+        return _with_labels_inside(result, evidence)
     ratings, n_labels = evidence.ratings, len(evidence.labels)
     use = np.bincount(ratings.label, ratings.weight[ratings.unit], n_labels)
     shown = np.sort(np.argsort(-use, kind="stable")[:_MOST_TABLE_LABELS])
@@ -88,12 +92,24 @@ def _with_labels(result: Result, evidence: Evidence) -> Result:
         result = replace(result, confusion_matrix=matrix, marginals=parts.Marginals(rows, columns))
     if not evidence.overall:
         return result
-    figures = parts.LabelFigures if evidence.reference is None else parts.LabelAgainstReference
     return replace(
         result,
-        per_label=[figures(**each) for each in per_label(evidence, _MOST_LABELS)],
+        per_label=_per_label(evidence),
         confusions=[parts.Confusion(**each) for each in confusions(evidence, _MOST_CONFUSIONS)],
     )
+
+
+def _with_labels_inside(result: Result, evidence: Evidence) -> Result:
+    inside = LabelsInSets.of(evidence)
+    result = replace(result, labels=inside.labels[:_MOST_TABLE_LABELS], n_labels=len(inside.labels))
+    if evidence.spans:
+        return replace(result, spans=evidence.spans)
+    return replace(result, per_label=_per_label(inside)) if inside.overall else result
+
+
+def _per_label(evidence: Evidence) -> list[parts.LabelFigures]:
+    figures = parts.LabelFigures if evidence.reference is None else parts.LabelAgainstReference
+    return [figures(**each) for each in per_label(evidence, _MOST_LABELS)]
 
 
 def _with_raters(result: Result, evidence: Evidence) -> Result:

@@ -56,7 +56,7 @@ class Measurement:
         method, rule = self.check.method, self.check.rule
         statistic = Statistic.of(
             self.check.coefficient,
-            method.weights or method.level,
+            method.metric,
             self.rated.scale,
             method.confidence_level,
             rule.thresholds if rule else (),

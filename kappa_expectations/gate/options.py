@@ -7,6 +7,7 @@ from typing import Any
 from kappa_expectations.gate import constraints as takes
 from kappa_expectations.gate.constraints import any_of, one_of
 from kappa_expectations.gate.declaring import Job, declared_on, option
+from kappa_expectations.model.compound import Compound, LabelSet, SpanSet
 from kappa_expectations.model.policy import Reading
 from kappa_expectations.stats.coefficients import COEFFICIENTS
 
@@ -85,6 +86,17 @@ class Method:
             return Reading.RATIO
         ordered = self.level == "ordinal" or isinstance(self.weights, str)
         return Reading.ORDER if ordered else Reading.NAME
+
+    @property
+    def compound(self) -> type[Compound] | None:
+        if self.coefficient == "span_f1":
+            return SpanSet
+        return LabelSet if self.level in ("jaccard", "masi") else None
+
+    @property
+    def metric(self) -> str | list[Any]:
+        """The value of whichever option sets the distances."""
+        return self.span_match if self.compound is SpanSet else self.weights or self.level
 
     @property
     def group_kinds(self) -> list[str]:

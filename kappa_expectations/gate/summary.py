@@ -16,6 +16,8 @@ def title(check: Check) -> str:
     method, name = check.method, check.coefficient.title
     if method.coefficient == "gwet_ac":
         name += "1" if method.weights is None else "2"
+    if check.coefficient.distance_from == "span_match":
+        return f"{name} ({method.span_match} match, not corrected for chance)"
     if check.coefficient.distance_from == "level":
         return f"{name} ({method.level})"
     return name if method.weights is None else f"{name} ({weights_name(check)} weights)"

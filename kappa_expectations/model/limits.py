@@ -42,6 +42,14 @@ COMPARISONS = Limit(
     "pairs of ratings to compare for for_each",
     "validate it in smaller batches, or leave out items that every rater saw",
 )
+SET_PAIRS = Limit(
+    1_000_000_000,
+    "pairs of distinct sets with a label in common",
+    "name any label that nearly every set holds in missing_values, or validate smaller batches",
+)
+OVERLAPS = Limit(
+    50_000_000, "pairs of spans that overlap", "check that each cell holds one item's spans"
+)
 CROSS_SOURCE_ROWS = Limit(
     10_000_000,
     "rows to fetch for a join across data sources",

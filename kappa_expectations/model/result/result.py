@@ -9,6 +9,7 @@ from kappa_expectations.model.result import parts
 from kappa_expectations.model.result.candidate import Candidate
 from kappa_expectations.model.result.drift import BaselineUsed, Drift
 from kappa_expectations.model.result.groups import Group
+from kappa_expectations.model.result.spans import SpanFigures
 from kappa_expectations.model.values import Label
 
 # Raised when a field is removed or changes its meaning. Results of 0.1.0 have none, and count as 1.
@@ -48,6 +49,7 @@ class Result:
     max_kappa: float | None = None
     per_label: Sequence[parts.LabelFigures | parts.LabelAgainstReference] | None = None
     confusions: Sequence[parts.Confusion] | None = None
+    spans: SpanFigures | None = None
     per_rater: Sequence[parts.RaterFigures] | None = None
     rater_pairs: Sequence[parts.PairFigures] | None = None
     candidate: Candidate | None = None
