@@ -1,10 +1,12 @@
 """Where GX read a batch from, and how."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from kappa_expectations.gx.compat.batches import parameters_of
+from kappa_expectations.gx.compat.stores import time_in
 
 PANDAS_PATH_FIELDS = ("filepath_or_buffer", "path_or_buf", "path", "io")
 # The options that choose among a file's data. The others only say how to parse it.
@@ -26,6 +28,10 @@ def meta_of(batch: Any) -> dict[str, Any]:
     """What a stored result's `meta` will say about the batch."""
     definition = batch.batch_definition.to_json_dict()
     return {"active_batch_definition": definition, "batch_spec": batch.batch_spec}
+
+
+def loaded_at(batch: Any) -> datetime:
+    return time_in(batch.batch_markers["ge_load_time"])
 
 
 def turns_words_into_nulls(batch: Any) -> bool:

@@ -37,8 +37,12 @@ def results_in(context: Any) -> list[StoredResult]:
 
 def _stored(backend: Any, key: tuple[str, ...]) -> StoredResult:
     *suite, _, time, batch_id = key
-    run_time = datetime.strptime(time, "%Y%m%dT%H%M%S.%fZ").replace(tzinfo=timezone.utc)
-    return StoredResult(".".join(suite), batch_id, run_time, lambda: json.loads(backend.get(key)))
+    name = ".".join(suite)
+    return StoredResult(name, batch_id, time_in(time), lambda: json.loads(backend.get(key)))
+
+
+def time_in(stamp: str) -> datetime:
+    return datetime.strptime(stamp, "%Y%m%dT%H%M%S.%fZ").replace(tzinfo=timezone.utc)
 
 
 def keeps_results(context: Any) -> bool:

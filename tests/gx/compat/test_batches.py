@@ -1,7 +1,8 @@
 """Each of these fails if GX changes how it lists, names or loads batches."""
 
-from datetime import date
+from datetime import date, datetime, timezone
 
+import great_expectations as gx
 import pandas as pd
 import pytest
 from great_expectations.expectations.row_conditions import Column
@@ -9,6 +10,7 @@ from great_expectations.expectations.row_conditions import Column
 from kappa_expectations.engines.query.source import download
 from kappa_expectations.gx.compat.batches import Split, context_of, dated, parameters_of
 from kappa_expectations.gx.compat.engines import active_batch, connect, records_of
+from kappa_expectations.gx.compat.origins import loaded_at, meta_of
 from tests.report.support import pair
 
 DAYS = [date(2026, 12, 31), date(2027, 1, 2), date(2027, 1, 9), date(2027, 1, 10)]
@@ -43,6 +45,12 @@ def test_the_latest_batch_knows_its_date_and_context(daily, project):
     batch = daily.get_batch()
     assert dated(parameters_of(batch)) == (DAYS[-1], {})
     assert context_of(batch) is project.context
+
+
+def test_a_batch_tells_what_its_result_will_say_of_it(daily):
+    before, batch = datetime.now(timezone.utc), daily.get_batch()
+    assert before <= loaded_at(batch) <= datetime.now(timezone.utc)
+    assert meta_of(batch).items() <= batch.validate(gx.ExpectationSuite("s", [pair()])).meta.items()
 
 
 @pytest.mark.filterwarnings("ignore:String values for numeric batch parameters")
