@@ -1,63 +1,147 @@
 """Open the files that `check` is given."""
 
-import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from fnmatch import fnmatchcase
+from itertools import combinations
 from pathlib import Path
+from typing import Any
 
-from kappa_expectations.cli.output import CouldNotRun
+from kappa_expectations.cli.errors import CouldNotRun
+from kappa_expectations.cli.reading import Input
 from kappa_expectations.engines.files import FileSource
 from kappa_expectations.gate.check import Check
-from kappa_expectations.io import DataFile, ReadOptions, RowFilter
+from kappa_expectations.io import DataFile, Location, ReadOptions, RowFilter
+from kappa_expectations.io.delta import Delta
+from kappa_expectations.io.workbook import Workbook
 from kappa_expectations.model.layouts import Join, Long
 from kappa_expectations.model.policy import Reading
+from kappa_expectations.model.reasons import Reason
 from kappa_expectations.model.values import Label, meaning
+from kappa_expectations.model.wording import counted, joined
 from kappa_expectations.report.text import printable
 from kappa_expectations.resolve.spellings import NULL_AMONG_NUMBERS, Speller
 
+_PAIR_BY_ROW = "for files of equal length that have no key, give --pair-by-row"
 
-def local_paths(files: Sequence[str]) -> list[Path]:
-    for file in files:
-        if re.match(r"[A-Za-z][\w+.-]+://", file):
-            raise CouldNotRun(f"{file} is a URL, and only local files are read; download it first")
+
+def local_paths(files: Sequence[str]) -> list[Path]:  # Until callers have moved.
     return [Path(file) for file in files]
-
-
-def refuse_overwriting(inputs: Sequence[Path], outputs: Sequence[Path | None]) -> None:
-    written = [path.resolve() for path in outputs if path]
-    if len(set(written)) < len(written):
-        raise CouldNotRun("--html and --disputes name the same file")
-    for output in written:
-        for path in filter(Path.exists, inputs):
-            if output.is_relative_to(path.resolve()) or (output.exists() and output.samefile(path)):
-                raise CouldNotRun(f"writing {output} would change the input {path}")
 
 
 def open_files(
     paths: Sequence[Path], check: Check, keep: RowFilter, ids: Sequence[str], how: ReadOptions
-) -> FileSource:
-    layout, speller = check.layout, Speller(check.policy)
+) -> FileSource:  # Until callers have moved.
+    return open_inputs([Input(Location.of(path), how, "") for path in paths], [check], keep, ids)
 
-    def opened(path: Path, wanted: Sequence[str], ratings: Sequence[str]) -> DataFile:
-        return DataFile(path, wanted, how, () if check.policy.reading is Reading.NAME else ratings)
+
+def refuse_overwriting(inputs: Sequence[Any], outputs: Sequence[Path | None]) -> None:
+    written = [path.resolve() for path in outputs if path]
+    if len(set(written)) < len(written):
+        raise CouldNotRun("two outputs name the same file")
+    for output in written:
+        for each in map(Location.of, inputs):
+            if (path := each.local) and (
+                output.is_relative_to(path)
+                or fnmatchcase(output.as_posix(), each.path)
+                or (output.exists() and path.exists() and output.samefile(path))
+            ):
+                raise CouldNotRun(f"writing {output} would change the input {each}")
+
+
+def open_inputs(
+    inputs: Sequence[Input], checks: Sequence[Check], keep: RowFilter, also_wanted: Sequence[str]
+) -> FileSource:
+    """The checks differ only in their columns of ratings."""
+    policy = checks[0].policy
+    files = []
+    for at, each in enumerate(inputs):
+        wanted = [name for check in checks for name in _columns(check, at)]
+        file = DataFile(
+            each.location,
+            wanted if at else [*wanted, *keep.columns, *also_wanted],
+            each.options,
+            [name for check in checks for name in _ratings(check, at)],
+            by_value=policy.reading is not Reading.NAME,
+            reader=each.grid,
+        )
+        files.append(file)
+    for check in checks:
+        if isinstance(check.layout, Join):
+            _refuse_same_source(files, check.layout)
+    if isinstance(layout := checks[0].layout, Join):
+        for file, feed in zip(files, layout.feeds, strict=True):
+            file.hint = None if {*feed.keys} & {*file.names} else _PAIR_BY_ROW
+        if inputs[0].options.numbers_rows:
+            _require_equal_lengths(files, inputs, layout)
 
     def is_missing(word: Label) -> bool:
-        return speller.read(word, None) is None or meaning(word) in NULL_AMONG_NUMBERS
+        return Speller(policy).read(word, None) is None or meaning(word) in NULL_AMONG_NUMBERS
 
-    wanted = [*layout.columns, *keep.columns, *ids]
-    if not isinstance(layout, Join):
-        ratings = [layout.label] if isinstance(layout, Long) else layout.raters
-        return FileSource(opened(paths[0], wanted, ratings), None, keep, is_missing)
-    file = opened(paths[0], wanted, [layout.batch.label])
-    other = opened(paths[1], layout.other_columns(layout.columns), [layout.other.label])
-    if layout.batch == layout.other and paths[0].samefile(paths[1]):
-        raise CouldNotRun("the two files are the same file, which would always agree with itself")
-    return FileSource(file, other, keep, is_missing)
+    return FileSource(files[0], tuple(files[1:]), keep, is_missing)
+
+
+def _columns(check: Check, at: int) -> Sequence[str]:
+    layout = check.layout
+    if isinstance(layout, Join):
+        return [*layout.required(at), *layout.optional(at)]
+    return layout.columns
+
+
+def _ratings(check: Check, at: int) -> Sequence[str]:
+    layout = check.layout
+    if isinstance(layout, Join):
+        return [layout.feeds[at].label]
+    return [layout.label] if isinstance(layout, Long) else layout.raters
+
+
+def _refuse_same_source(files: Sequence[DataFile], layout: Join) -> None:
+    sources = [
+        {
+            (_identity(part), _sheet(file), *map(file.spelled, (feed.label, *feed.keys)))
+            for part in file.parts
+        }
+        for file, feed in zip(files, layout.feeds, strict=True)
+    ]
+    for (first, ours), (second, theirs) in combinations(zip(files, sources, strict=True), 2):
+        if ours & theirs:
+            raise CouldNotRun(
+                f"{Reason.SAME_SOURCE.value}: {first.location} and {second.location} read the "
+                "same column of the same file, which would always agree with itself"
+            )
+
+
+def _sheet(file: DataFile) -> str | None:
+    return file.reader.sheet if isinstance(file.reader, Workbook) else None
+
+
+def _identity(part: Location) -> object:
+    if not part.local:
+        return part.filesystem.type_name, part.path, (part.url or "").partition("?")[2]
+    status = part.local.stat()
+    return status.st_dev, status.st_ino or part.path
+
+
+def _require_equal_lengths(files: Sequence[DataFile], inputs: Sequence[Input], join: Join) -> None:
+    if any(file.format is Delta for file in files):
+        raise CouldNotRun("a Delta table's rows have no order to pair them by; give --key")
+    if any(feed.label not in file.names for file, feed in zip(files, join.feeds, strict=True)):
+        return  # The gate fails for that.
+    lengths = [
+        sum(map(len, file.tables([feed.label], [feed.label])))
+        for file, feed in zip(files, join.feeds, strict=True)
+    ]
+    if len(set(lengths)) > 1:
+        each = [f"{i.name} has {counted(n, 'row')}" for i, n in zip(inputs, lengths, strict=True)]
+        raise CouldNotRun(
+            f"--pair-by-row needs equal lengths, and {joined(each)}; a missing row would shift "
+            "every later pair, so restore it or give --key"
+        )
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[Path, int], None] | None]:
+def progress() -> Iterator[Callable[[Location, int], None] | None]:
     """Shows the rows read so far, on a terminal only."""
     if not sys.stderr.isatty():
         yield None

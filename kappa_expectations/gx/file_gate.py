@@ -4,14 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from great_expectations.expectations.registry import get_expectation_impl
-
 from kappa_expectations.engines.files import FileSource
-from kappa_expectations.gate.documents import comparison, expectation_type, row_condition
+from kappa_expectations.gate.documents import expectation_type
 from kappa_expectations.gx.base import AgreementExpectation
-from kappa_expectations.io import DataFile
-
-__all__ = ["FileGate", "asset_name", "comparison", "row_condition"]
+from kappa_expectations.gx.compat.names import get_expectation_impl
 
 
 @dataclass(frozen=True)
@@ -33,7 +29,3 @@ class FileGate:
         kind: Any = get_expectation_impl(expectation_type(self.fields))
         expectation: AgreementExpectation = kind(**{**self.fields, **changes})
         return expectation
-
-
-def asset_name(file: DataFile) -> str:
-    return file.path.absolute().name

@@ -83,8 +83,8 @@ def _add(gate: FileGate, outcome: Outcome, draft: Path) -> None:
     if taken := [name for name in gate.source_names if name in context.data_sources.all()]:
         raise _taken(f"a data source named {quoted(taken[0])}")
     batch = add_batch(context, gate.name, gate.source.file, gate.source.keep.conditions)
-    if gate.source.other:
-        add_batch(context, gate.source_names[1], gate.source.other, ())
+    for name, other in zip(gate.source_names[1:], gate.source.others, strict=True):
+        add_batch(context, name, other, ())
     expectation = saved_expectation(gate, outcome.measurement.check)
     suite = context.suites.add(gx.ExpectationSuite(gate.name, expectations=[expectation]))
     definition = gx.ValidationDefinition(name=gate.name, data=batch, suite=suite)

@@ -1,153 +1,133 @@
 """CSV and TSV."""
 
 import csv
-import io
-import re
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
-from kappa_expectations.io.header import ROWS_SEARCHED, find_header
-from kappa_expectations.io.numbers import refuse_totals
-from kappa_expectations.io.quoting import matches, row_blocks
+from kappa_expectations.io.dialect import sniff
+from kappa_expectations.io.locations import Location, UnreadableFileError
+from kappa_expectations.io.quoting import row_blocks, swallowed_lines
 from kappa_expectations.io.reader import (
-    UnreadableFileError,
+    Block,
+    ReadOptions,
+    as_utf8,
     count_lines,
     map_ahead,
-    open_text,
+    whole_lines,
 )
-from kappa_expectations.model.wording import counted, quoted
+from kappa_expectations.model.wording import counted, listed, quoted
 
-_SEPARATORS = ",;\t|"
 _CODED = pa.dictionary(pa.int32(), pa.string())
-# Within the longest cell that the csv module takes.
-_CHARACTERS_SEARCHED = 130_000
 
 
 class Delimited:
-    def __init__(self, path: Path, wanted: Collection[str], encoding: str) -> None:
-        self.path, self.encoding, self.empty_rows = path, encoding, 0
-        with open_text(path, encoding) as text:
-            top = text.read(_CHARACTERS_SEARCHED)
-        if "\0" in top[:4]:
-            raise UnicodeError
-        headers = {
-            separator: header
-            for separator in _SEPARATORS
-            if (header := find_header(list(islice(_rows(top, separator), ROWS_SEARCHED)), wanted))
-        }
-        if not headers:
-            raise UnreadableFileError("it is empty")
-        self.separator = max(headers, key=lambda separator: headers[separator].fit)
-        self.header_row, self.names, _ = headers[self.separator]
-        rows = _rows(top, self.separator)
-        list(islice(rows, self.header_row + 1))
-        self._lines_above: int = rows.line_num
+    def __init__(self, location: Location, wanted: Collection[str], options: ReadOptions) -> None:
+        self.location, self.options = location, options
+        self.dialect, self.header, self._above = sniff(location, wanted, options)
 
-    def read(self, columns: Sequence[str], repetitive: Collection[str]) -> Iterator[pa.Table]:
+    def read(self, columns: Sequence[str], repetitive: Collection[str]) -> Iterator[Block]:
+        names = self.header.names
         kinds = {
-            str(self.names.index(name)): _CODED if name in repetitive else pa.string()
-            for name in columns
+            names.index(name): _CODED if name in repetitive else pa.string() for name in columns
         }
+        places = list(kinds)
+        # Another column shows most unrated items to be items, and saves parsing them all.
+        if any(not "".join(row[at : at + 1]) for row in self.header.below for at in places):
+            kinds |= {at: pa.string() for at in islice({*range(len(names))} - {*places}, 1)}
 
-        def parse(numbered: tuple[int, tuple[str, bool]]) -> tuple[str, pa.Table, int]:
+        def parse(numbered: tuple[int, tuple[bytes, bool]]) -> Block:
             number, (block, sound) = numbered
+            if not block.isascii():
+                block.decode()
             try:
                 if sound:
-                    return block, *self._without_empty_rows(block, self._parsed(block, kinds))
+                    table = self._parsed(block, kinds)
+                    self._refuse_stray_quotes(block, len(table), places)
+                    return Block(table, partial(self._whole, block))
             except pa.ArrowInvalid:
                 pass
             raise UnreadableFileError(self._fault(number, block))
 
-        self.empty_rows = 0
-        last = None
-        for block, table, n_empty in map_ahead(parse, enumerate(self._blocks())):
-            self.empty_rows += n_empty
-            last = (block, table) if len(table) else last
-            yield table.rename_columns(list(columns))
-        if last:
-            ending = last[0][-2000:].rstrip(f'{self.separator}" \r\n').splitlines()
-            refuse_totals(next(_rows("".join(ending[-1:]), self.separator), []), last[1])
+        return map_ahead(parse, enumerate(self._blocks()))
 
-    def _blocks(self) -> Iterator[tuple[str, bool]]:
-        with open_text(self.path, self.encoding) as text:
-            for _ in range(self._lines_above):
-                text.readline()
-            yield from row_blocks(text, self.separator)
+    def _blocks(self) -> Iterator[tuple[bytes, bool]]:
+        with as_utf8(self.location, self.options.encoding) as stream:
+            stream.read(len(self._above))
+            if self.dialect.has_quotes:
+                yield from row_blocks(stream, self.dialect.separator)
+            else:
+                yield from ((block, True) for block in iter(lambda: whole_lines(stream), b""))
 
-    def _parsed(self, block: str, kinds: dict[str, pa.DataType]) -> pa.Table:
+    def _parsed(self, block: bytes, kinds: dict[int, pa.DataType]) -> pa.Table:
         def on_uneven_row(row: Any) -> str:
-            return "error" if row.text.replace(self.separator, "").strip() else "skip"
+            return "error" if row.text.replace(self.dialect.separator, "").strip() else "skip"
 
-        data = block.encode()
         return arrow_csv.read_csv(
-            pa.BufferReader(data),
+            pa.BufferReader(block),
             arrow_csv.ReadOptions(
-                column_names=[str(at) for at in range(len(self.names))],
-                block_size=len(data) + 1,
+                column_names=[str(at) for at in range(len(self.header.names))],
+                block_size=len(block) + 1,
                 use_threads=False,
             ),
             arrow_csv.ParseOptions(
-                delimiter=self.separator, newlines_in_values=True, invalid_row_handler=on_uneven_row
+                delimiter=self.dialect.separator,
+                quote_char='"' if self._is_quoted(block) else False,
+                newlines_in_values=True,
+                # In a single column, an empty line is how a missing label is written.
+                ignore_empty_lines=len(self.header.names) > 1 or not self.options.numbers_rows,
+                invalid_row_handler=on_uneven_row,
             ),
             arrow_csv.ConvertOptions(
-                column_types=kinds, include_columns=list(kinds), check_utf8=False
+                column_types={str(at): kind for at, kind in kinds.items()},
+                include_columns=list(map(str, kinds)),
+                check_utf8=False,
             ),
         )
 
-    def _without_empty_rows(self, block: str, table: pa.Table) -> tuple[pa.Table, int]:
-        """A row with an id and no labels is an item, so only the whole row can tell."""
-        separator = re.escape(self.separator)
-        bare_separators = rf'(?:^|[\r\n])[ "]*{separator}[{separator} "]*(?:[\r\n]|$)'
-        if _blank_rows(table) is None or not matches(block, bare_separators):
-            return table, 0
-        every_column = {str(at): pa.string() for at in range(len(self.names))}
-        empty = _blank_rows(self._parsed(block, every_column))
-        kept = table if empty is None else table.filter(pc.invert(empty))
-        return kept, len(table) - len(kept)
+    def _is_quoted(self, block: bytes) -> bool:
+        return self.dialect.has_quotes and b'"' in block
 
-    def _fault(self, number: int, block: str) -> str:
+    def _whole(self, block: bytes, rows: pa.Array | None = None) -> pa.Table:
+        table = self._parsed(block, dict.fromkeys(range(len(self.header.names)), pa.string()))
+        return table if rows is None else table.take(rows)
+
+    def _refuse_stray_quotes(self, block: bytes, n_rows: int, places: Sequence[int]) -> None:
+        if self.options.quoting or not self._is_quoted(block):
+            return
+        n_lines = (block.count(b"\n") or block.count(b"\r")) + (block[-1] not in b"\r\n")
+        separator = self.dialect.separator
+        if n_lines > n_rows and (
+            lines := swallowed_lines(self._whole(block), separator, self.header, places)
+        ):
+            raise UnreadableFileError(
+                f"quotes make one row of {len(lines):,} lines that look like items, "
+                f"{listed(lines, most=2)}; give --quoting none if quotes are plain text in this "
+                "file, or --quoting csv if they do enclose a cell"
+            )
+
+    def _fault(self, number: int, block: bytes) -> str:
         """Lines are counted only now, which spares every sound file the work."""
         earlier = sum(count_lines(lines) for lines, _ in islice(self._blocks(), number))
-        first = line = self._lines_above + earlier + 1
-        rows = _rows(block, self.separator, strict=True)
+        first = line = count_lines(self._above) + earlier + 1
+        rows, separator = self.dialect.rows(block.decode(), strict=True), self.dialect.separator
+        n_names = len(self.header.names)
         try:
             for row in rows:
-                if len(row) != len(self.names) and "".join(row).strip():
+                if len(row) != n_names and "".join(row).strip():
                     return (
                         f"line {line:,} has {counted(len(row), 'cell')} where the header has "
-                        f"{len(self.names):,}: {quoted(self.separator.join(row))}; correct or "
-                        f"remove it, and quote any cell that holds {quoted(self.separator)}"
+                        f"{n_names:,}: {quoted(separator.join(row))}; give every row a cell for "
+                        f"each name, and quote any cell that holds {quoted(separator)}"
                     )
                 line = first + rows.line_num
         except csv.Error:
             pass
         return (
-            f"line {line:,} opens a quote that does not close at the end of its cell; "
-            "the file is cut short, or a quote inside a cell needs doubling"
+            f"line {line:,} opens a quote that does not close at the end of its cell; the file is "
+            "cut short, or a quote inside a cell needs doubling, or it needs --quoting none"
         )
-
-
-def _rows(text: str, separator: str, *, strict: bool = False) -> Any:
-    # Before Python 3.11 the csv module refuses a NUL.
-    lines = io.StringIO(text.replace("\0", "\ufffd"), newline="")
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-
-
-def _blank_rows(table: pa.Table) -> pa.Array | None:
-    """Where every cell is blank, or None if nowhere."""
-    blank = None
-    for column in table.columns:
-        cells = column.combine_chunks()
-        coded = pa.types.is_dictionary(cells.type)
-        own = pc.equal(pc.ascii_trim_whitespace(cells.dictionary if coded else cells), "")
-        if not own.true_count:
-            return None
-        own = own.take(cells.indices) if coded else own
-        blank = own if blank is None else pc.and_(blank, own)
-    return blank if blank is not None and blank.true_count else None

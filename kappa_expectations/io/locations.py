@@ -17,6 +17,7 @@ _url = re.compile(
     re.DOTALL,
 ).fullmatch
 _CODECS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
+_BYTES_IN_A_REQUEST = 1 << 23
 
 
 class UnreadableFileError(Exception):
@@ -34,11 +35,15 @@ def shown(where: str | Path) -> str:
 
 @dataclass(frozen=True)
 class Location:
-    """`path` is what `filesystem` takes. `str()` gives the name for messages and results."""
+    """`path` is what `filesystem` takes. `str()` gives the name for messages and results.
+
+    `url` is the one that the filesystem was made from, and may hold credentials.
+    """
 
     filesystem: fs.FileSystem = field(repr=False)
     path: str
     shown: str
+    url: str | None = field(default=None, repr=False)
 
     @classmethod
     def of(cls, where: "str | Path | Location") -> "Location":
@@ -49,10 +54,11 @@ class Location:
         login = f"{url['user']}:{quote(url['secret'], safe='%')}@" if url["secret"] else ""
         uri = url["scheme"] + login + quote(url["path"], safe="/%:@") + (url["options"] or "")
         try:
-            return cls(*fs.FileSystem.from_uri(uri), shown(where))
+            filesystem, path = fs.FileSystem.from_uri(uri)
         except (pa.ArrowException, OSError) as error:
             cause = str(error).replace(uri, shown(where))
             raise UnreadableFileError(f"{shown(where)} cannot be opened: {cause}") from None
+        return cls(filesystem, path, shown(where), uri)
 
     def __str__(self) -> str:
         return self.shown
@@ -74,6 +80,12 @@ class Location:
         return (name.with_suffix("") if name.suffix in _CODECS else name).suffix
 
     @property
+    def stem(self) -> str:
+        """Without its suffixes. A glob goes by the last part that is not just a pattern."""
+        stems = (part.partition(".")[0] for part in [*self.path.split("/")[:-1], self.name])
+        return [stem for stem in stems if stem.strip("*?")][-1] if self.path.strip("/*") else ""
+
+    @property
     def local(self) -> Path | None:
         return Path(self.path) if isinstance(self.filesystem, fs.LocalFileSystem) else None
 
@@ -84,7 +96,8 @@ class Location:
     def stream(self) -> BinaryIO:
         """The bytes, decompressed."""
         codec = _CODECS.get(PurePosixPath(self.name.lower()).suffix)
-        return self.filesystem.open_input_stream(self.path, codec, 1 << 16)  # type: ignore[no-any-return]
+        ahead = io.DEFAULT_BUFFER_SIZE if self.local else _BYTES_IN_A_REQUEST
+        return io.BufferedReader(pa.input_stream(self.seekable(), codec), ahead)
 
     def text(self, encoding: str = "utf-8") -> TextIO:
         """Without a byte-order mark, and with line ends as they are."""

@@ -1,19 +1,15 @@
-"""Numbers as spreadsheets write them: with decimal commas, and with a total underneath."""
+"""Numbers as spreadsheets write them in much of the world, with decimal commas."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kappa_expectations.io.header import folded
-from kappa_expectations.io.reader import UnreadableFileError
+from kappa_expectations.io.locations import UnreadableFileError
 from kappa_expectations.model.wording import quoted
 
 _WITH_COMMA = r"^\s*([+-]?[0-9]*),([0-9]+(?:[eE][+-]?[0-9]+)?)\s*$"
 _MAYBE_THOUSANDS = r"^\s*[+-]?[1-9][0-9]{0,2}[%s][0-9]{3}\s*$"
-_TOTALS = {"total", "totals", "grand total", "sum"}
 
 
 @dataclass
@@ -52,21 +48,6 @@ class DecimalCommas:
         points = _matching(text, _MAYBE_THOUSANDS % ".")
         self._doubtful_point = self._doubtful_point or _first(points)
         return pc.replace_substring_regex(text, _WITH_COMMA, r"\1.\2")
-
-
-def refuse_totals(last_row: Sequence[str], table: pa.Table) -> None:
-    """Taken as an item, a row of totals is an outlier on which the raters seem to agree."""
-    title = next((cell for cell in last_row if cell.strip()), "")
-    if folded(title).rstrip(":") not in _TOTALS:
-        return
-    for column in table.columns:
-        text = pc.replace_substring(column.cast(pa.string()), ",", ".")
-        sizes = pd.to_numeric(text.to_pandas(), errors="coerce").abs().astype(float)
-        if sizes.iloc[-1] > sizes.iloc[:-1].max():
-            raise UnreadableFileError(
-                f"the last row, {quoted(title)}, holds totals that would count as an item's "
-                "ratings; remove it"
-            )
 
 
 def _matching(text: pa.Array, pattern: str) -> pa.Array:

@@ -1,82 +1,59 @@
-"""A Parquet file, or a folder of them."""
+"""A Parquet file."""
 
 from collections.abc import Collection, Iterator, Sequence
-from pathlib import Path
-from urllib.parse import unquote
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.dataset as ds
 import pyarrow.parquet as pq
-from pyarrow.fs import LocalFileSystem
 
-from kappa_expectations.io.reader import UnreadableFileError
+from kappa_expectations.io.header import Header
+from kappa_expectations.io.locations import Location
+from kappa_expectations.io.reader import Block, ReadOptions
 from kappa_expectations.model.arrow_types import is_text
-from kappa_expectations.model.layouts import require_columns
-from kappa_expectations.model.wording import quoted
 
-_CELLS_AT_A_TIME = 1 << 20
-_HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
+_CELLS_AT_A_TIME = 1 << 21
 
 
 class Parquet:
-    """Folders named like `day=2027-01-31` give their files a column of text."""
+    def __init__(self, location: Location, wanted: Collection[str], options: ReadOptions) -> None:
+        self.location = location
+        with location.seekable() as file:
+            self.metadata = pq.read_metadata(file)
+        self.schema = self.metadata.schema.to_arrow_schema()
+        # pandas' index is in no other format's rows.
+        index = (self.schema.pandas_metadata or {}).get("index_columns", ())
+        unnamed = {name for name in index if str(name).startswith("__index_level_")}
+        self.header = Header([name for name in self.schema.names if name not in unnamed])
 
-    empty_rows = 0
-
-    def __init__(self, path: Path) -> None:
-        self.path = path.absolute()
-        found = ds.dataset(str(self.path), format="parquet", filesystem=LocalFileSystem())
-        self.files = sorted(map(Path, found.files))
-        if not self.files:
-            raise UnreadableFileError("it has no Parquet files")
-        stored = found.schema.names
-        self.names = [*stored, *(key for key in self._keys(self.files[0]) if key not in stored)]
-
-    def read(self, columns: Sequence[str], repetitive: Collection[str]) -> Iterator[pa.Table]:
-        for path in self.files:
-            try:
-                yield from self._read_file(path, columns, repetitive)
-            except (pa.ArrowException, OSError) as error:
-                if path == self.path:
-                    raise
-                raise UnreadableFileError(f"{path.relative_to(self.path)}: {error}") from error
-
-    def schema_in_pandas(self) -> pa.Schema:
-        """pandas infers types for the columns that come from folder names."""
-        return pq.ParquetDataset(str(self.path), filesystem=LocalFileSystem()).schema
-
-    def _read_file(
-        self, path: Path, columns: Sequence[str], repetitive: Collection[str]
-    ) -> Iterator[pa.Table]:
-        with pa.OSFile(str(path)) as handle:
-            metadata = pq.read_metadata(handle)
-            schema, keys = metadata.schema.to_arrow_schema(), self._keys(path)
-            require_columns(columns, list({*schema.names, *keys}), quoted(path.name))
-            stored = [name for name in columns if name in schema.names]
-            # Asking for a dictionary where one is stored would lose the order of its categories.
-            texts = [name for name in stored if is_text(schema.field(name).type)]
+    def read(self, columns: Sequence[str], repetitive: Collection[str]) -> Iterator[Block]:
+        # Asking for a dictionary where one is stored would lose the order of its categories.
+        coded = [name for name in columns if name in repetitive and self._is_text(name)]
+        may_be_blank = not all(map(self._is_filled, range(self.metadata.num_row_groups)))
+        names = self.header.names if may_be_blank else list(columns)
+        with self.location.seekable() as handle:
             file = pq.ParquetFile(
                 handle,
-                metadata=metadata,
-                read_dictionary=[name for name in texts if name in repetitive],
+                metadata=self.metadata,
+                read_dictionary=coded,
                 buffer_size=1 << 20,
                 pre_buffer=False,
                 page_checksum_verification=True,
             )
-            for batch in file.iter_batches(_CELLS_AT_A_TIME // len(columns), columns=stored):
-                yield pa.table(
-                    {
-                        name: batch[name] if name in stored else _constant(keys[name], len(batch))
-                        for name in columns
-                    }
-                )
+            for batch in file.iter_batches(_CELLS_AT_A_TIME // len(names), columns=names):
+                table = pa.Table.from_batches([batch])
+                yield Block(table.select(columns), table.take if may_be_blank else None)
 
-    def _keys(self, file: Path) -> dict[str, str]:
-        folders = (part.partition("=") for part in file.relative_to(self.path).parts[:-1])
-        return {unquote(key): unquote(value) for key, equals, value in folders if equals}
+    def _is_text(self, name: str) -> bool:
+        return is_text(self.schema.field(name).type)
 
-
-def _constant(value: str, n_rows: int) -> pa.Array:
-    codes = pa.array(np.zeros(n_rows, np.int32), mask=np.full(n_rows, value == _HIVE_NULL))
-    return pa.DictionaryArray.from_arrays(codes, [value])
+    def _is_filled(self, number: int) -> bool:
+        """Whether the statistics of a row group show a column with no blank cell."""
+        group = self.metadata.row_group(number)
+        columns = (group.column(at) for at in range(group.num_columns))
+        return not group.num_rows or any(
+            (known := column.statistics)
+            and known.has_min_max
+            and known.null_count == 0
+            and not (isinstance(known.min_raw, bytes) and known.min_raw[:1] <= b" ")
+            and not column.path_in_schema.startswith("__index_level_")
+            for column in columns
+        )

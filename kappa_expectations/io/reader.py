@@ -1,59 +1,100 @@
 """What the readers of the formats share."""
 
 import codecs
-import gzip
+import io
+import json
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from pathlib import Path
-from typing import Protocol, TextIO, TypeVar
+from dataclasses import dataclass
+from typing import BinaryIO, NamedTuple, Protocol, TypeVar
 
 import pyarrow as pa
 
+from kappa_expectations.io.header import Header
+from kappa_expectations.io.locations import Location
 from kappa_expectations.io.locations import UnreadableFileError as UnreadableFileError
 from kappa_expectations.model.values import plain
 
-BLOCK_CHARACTERS = 1 << 20
+BLOCK_BYTES = 1 << 21
 # Each thread holds a block, so this also bounds memory.
 _MOST_THREADS = 4
+BLOCK_CHARACTERS = 0  # Until callers have moved.
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 
+@dataclass(frozen=True)
+class ReadOptions:
+    """`on_progress` is told a file and how many of its rows have been read.
+
+    `header` is the rows that are the header, from 0, and is empty for none. `quoting` is "csv" or
+    "none". Both are worked out from the file if they are not given.
+    `numbers_rows` gives the rows a column of their numbers, and keeps the blank ones in place.
+    """
+
+    encoding: str = "utf-8"
+    sheet: str | None = None
+    decimal_comma: bool = False
+    on_progress: Callable[[Location, int], None] | None = None
+    header: range | None = None
+    quoting: str | None = None
+    numbers_rows: bool = False
+
+
+class Block(NamedTuple):
+    """Some rows. `whole` gives every column of those at some places, if they may not be items."""
+
+    table: pa.Table
+    whole: Callable[[pa.Array], pa.Table] | None = None
+
+
 class Reader(Protocol):
-    """`names` are as the file spells them. `empty_rows` were left out of the last reading."""
+    """The header has the names as the file spells them."""
 
-    names: list[str]
-    empty_rows: int
+    header: Header
 
-    def read(self, columns: Sequence[str], repetitive: Collection[str]) -> Iterator[pa.Table]:
-        """The rows in order. The `repetitive` columns may come dictionary-encoded."""
+    def read(self, columns: Sequence[str], repetitive: Collection[str]) -> Iterator[Block]:
+        """The rows in order, with these columns first. The `repetitive` ones may be coded."""
         ...
 
 
-def open_text(path: Path, encoding: str) -> TextIO:
-    encoding = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-    if path.suffix.lower() == ".gz":
-        return gzip.open(path, "rt", encoding=encoding, newline="")
-    return path.open(encoding=encoding, newline="")
+def as_utf8(location: Location, encoding: str) -> BinaryIO:
+    """Without a byte-order mark. Bytes that should already be UTF-8 are not checked."""
+    name = codecs.lookup(encoding).name.removesuffix("-sig")
+    stream = location.stream()
+    if name != "utf-8":
+        stream = io.BufferedReader(
+            pa.transcoding_input_stream(pa.input_stream(stream), name, "utf-8")
+        )
+    assert isinstance(stream, io.BufferedReader)
+    if stream.peek(3).startswith(codecs.BOM_UTF8):
+        stream.read(3)
+    return stream
 
 
-def whole_lines(text: TextIO) -> str:
-    return text.read(BLOCK_CHARACTERS) + text.readline()
+def whole_lines(stream: BinaryIO) -> bytes:
+    return stream.read(BLOCK_BYTES) + stream.readline()
 
 
-def count_lines(text: str) -> int:
-    return text.count("\n") + text.count("\r") - text.count("\r\n")
+def count_lines(text: bytes) -> int:
+    return text.count(b"\n") + text.count(b"\r") - text.count(b"\r\n")
 
 
 def as_text(cell: object) -> str | None:
     """A typed cell as a CSV file would have it, so that a column can mix numbers and words."""
     if cell is None or isinstance(cell, str):
         return cell
+    if isinstance(cell, bool | list | dict):
+        return json.dumps(cell, ensure_ascii=False, default=str)
     if isinstance(cell, float) and not cell.is_integer():
-        return repr(cell)
-    return str(cell).lower() if isinstance(cell, bool) else str(plain(cell))
+        return repr(cell) if cell == cell else None
+    return str(plain(cell))
+
+
+def text_table(names: Sequence[str], columns: Iterable[Sequence[str | None]]) -> pa.Table:
+    return pa.table([pa.array(cells, pa.string()) for cells in columns], list(names))
 
 
 def map_ahead(work: Callable[[T], R], parts: Iterable[T]) -> Iterator[R]:

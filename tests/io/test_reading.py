@@ -74,7 +74,7 @@ def test_a_header_alone_does_not_pass(tmp_path):
         ("a.csv", "", "it is empty"),
         ("a.csv", (CLEAN + "50,é,é\n").encode("cp1252"), "--encoding"),
         ("a.csv", CLEAN.encode("utf-16"), "--encoding"),
-        ("a.csv.gz", gzip.compress(CLEAN.encode())[:-20], "ended before"),
+        ("a.csv.gz", gzip.compress(CLEAN.encode())[:-20], "Truncated"),
         ("a.parquet", FRAME.to_parquet()[:-20], "cannot be read"),
         ("a.xlsx", b"PK\x03\x04 and no more", "not a sound workbook"),
         ("a.json", FRAME.to_json(orient="records")[:-1], "record 50 is not JSON, or is cut short"),
@@ -90,9 +90,8 @@ def test_a_damaged_file_gives_no_verdict(tmp_path, name, content, words):
     assert words in refused(written(tmp_path, content, name), *PAIR)
 
 
-def test_only_files_that_exist_here_are_read(tmp_path):
+def test_a_file_that_is_not_there_gives_no_verdict(tmp_path):
     assert "No such file" in refused(tmp_path / "absent.csv", *PAIR)
-    assert "is a URL" in refused(written(tmp_path, CLEAN).as_uri(), *PAIR)
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
@@ -126,8 +125,8 @@ def test_json_may_mix_types_and_bring_in_a_rater_late(tmp_path):
     assert (found["value"], found["coverage"], found["labels"]) == (1, 0.2, ["1", "tie"])
 
 
-def test_a_list_of_labels_fails_the_gate(tmp_path):
-    path = written(tmp_path, '{"vendor_a": ["x"], "vendor_b": "x"}', "a.jsonl")
+def test_an_object_for_a_label_fails_the_gate(tmp_path):
+    path = written(tmp_path, '{"vendor_a": {"x": 1}, "vendor_b": "x"}', "a.jsonl")
     assert checked(path, *PAIR)["reasons"] == ["unsupported_values"]
 
 

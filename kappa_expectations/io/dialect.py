@@ -1,0 +1,84 @@
+"""Work out from its first rows how a delimited file is written."""
+
+import csv
+import io
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+from kappa_expectations.io.header import ROWS_SAMPLED, Header, confirmed, find_header
+from kappa_expectations.io.locations import Location, UnreadableFileError
+from kappa_expectations.io.reader import ReadOptions
+
+# Within the longest cell that the csv module takes.
+_CHARACTERS_SEARCHED = 130_000
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    has_quotes: bool
+
+    def rows(self, text: str, *, strict: bool = False) -> Any:
+        # Before Python 3.11 the csv module refuses a NUL.
+        return csv.reader(
+            io.StringIO(text.replace("\0", "\ufffd"), newline=""),
+            delimiter=self.separator,
+            skipinitialspace=self.separator != " ",
+            quoting=csv.QUOTE_MINIMAL if self.has_quotes else csv.QUOTE_NONE,
+            strict=strict,
+        )
+
+
+def sniff(
+    location: Location, wanted: Collection[str], options: ReadOptions
+) -> tuple[Dialect, Header, bytes]:
+    """Also the text that comes before the first item."""
+    with location.text(options.encoding) as text:
+        top = text.read(_CHARACTERS_SEARCHED)
+    if "\0" in top[:4]:
+        raise UnicodeError
+    found: dict[Dialect, Header] = {}
+    for separator in ",;\t| ":
+        dialect = Dialect(separator, options.quoting != "none")
+        rows = list(islice(dialect.rows(top), ROWS_SAMPLED))
+        # The last row may have been cut.
+        rows = rows[: max(len(rows) - (len(top) == _CHARACTERS_SEARCHED), 1)]
+        if header := find_header(rows, wanted, options.header):
+            # Any text has spaces, so they must prove more than the others.
+            best = max((each.fit(wanted)[0] for each in found.values()), default=0)
+            if separator != " " or (header.fit(wanted)[0] > 1 and not best):
+                found[dialect] = header
+    if not found:
+        raise UnreadableFileError("it is empty")
+    dialect = max(found, key=lambda each: found[each].fit(wanted))
+    header = _with_unnamed_column(found[dialect], wanted, top)
+    if options.header is None:
+        header = confirmed(header, wanted)
+    rows = dialect.rows(top)
+    list(islice(rows, header.rows.stop))
+    return dialect, header, "".join(islice(io.StringIO(top, newline=""), rows.line_num)).encode()
+
+
+def _with_unnamed_column(header: Header, wanted: Collection[str], top: str) -> Header:
+    """Rows with one cell more than the header end in a separator, or start with R's row names."""
+    rows = header.below
+    if not rows or any(len(row) != len(header.names) + 1 for row in rows):
+        return header
+    if not any(row[-1].strip() for row in rows):
+        return replace(header, names=[*header.names, ""])
+    firsts = [row[0] for row in rows]
+    # A first column of ids would be the header's own, and R quotes its row numbers.
+    is_numbered = all(map(str.isdigit, firsts)) and top.startswith('"')
+    are_names = is_numbered or (0 in header.places(wanted) and len(wanted) == len(header.names))
+    if are_names and len(set(firsts)) == len(firsts) and not _ids_come_first(header):
+        return replace(header, names=["", *header.names])
+    return header
+
+
+def _ids_come_first(header: Header) -> bool:
+    """Whether the first name is of ids, and would be given to a column that repeats."""
+    seconds = [row[1] for row in header.below]
+    name = header.names[0].strip().casefold()
+    return name.endswith(("id", "item", "key")) and len(set(seconds)) < len(seconds)

@@ -1,0 +1,84 @@
+"""Refuse a row that sums up the rows above it. As an item, it is one on which the raters agree."""
+
+import math
+import re
+from collections.abc import Collection, Sequence
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from kappa_expectations.io.header import folded
+from kappa_expectations.io.locations import UnreadableFileError
+from kappa_expectations.io.reader import Block
+from kappa_expectations.model.values import NUMERAL
+from kappa_expectations.model.wording import quoted
+
+_LAST_ROWS = 5
+_ROWS_COMPARED = 1000
+# Fewer rows could add up by chance.
+_FEWEST_ROWS_UNTITLED = 10
+_is_title = re.compile(r"(?:(?:grand )?totals?|sum|count|mean|average) ?(?:[:(].*)?").fullmatch
+_is_numeral = re.compile(NUMERAL).fullmatch
+
+
+class Tail:
+    """The last rows of a file. `ratings` are places in its blocks, and `others` in whole rows."""
+
+    def __init__(self, ratings: Sequence[int], others: Collection[int]) -> None:
+        self.ratings, self.others = ratings, others
+        self.tables: list[pa.Table] = []
+        self.last: tuple[Block, pa.Array | None] | None = None
+
+    def add(self, table: pa.Table, block: Block, items: pa.Array | None) -> None:
+        """`table` has the rows of the block that are `items`."""
+        self.tables.append(table)
+        self.last = block, items
+        while sum(map(len, self.tables[1:])) >= _ROWS_COMPARED:
+            del self.tables[0]
+
+    def refuse_totals(self) -> None:
+        if not self.last or not (whole := self.last[0].whole):
+            return
+        (block, items), columns = self.last, [self._cells(at) for at in self.ratings]
+        for back in range(min(_LAST_ROWS, len(self.tables[-1])), 0, -1):
+            pairs = [(cells[-back], cells[:-back]) for cells in columns if cells[-back]]
+            if not pairs or not all(_is_numeral(cell) for cell, _ in pairs):
+                continue
+            figures = [(cell, [each for each in above if each]) for cell, above in pairs]
+            is_exact = all(_adds_up(*each) for each in figures)
+            if not is_exact and not any(_stands_apart(*each) for each in figures):
+                continue
+            places = pc.indices_nonzero(items)[-back:] if items else [len(block.table) - back]
+            row = [str(cells[0].as_py() or "") for cells in whole(pa.array(places)[:1]).columns]
+            title = next((row[at] for at in self.others if row[at].strip()), "")
+            if _is_title(folded(title)) or (is_exact and (not title or "total" in folded(title))):
+                raise UnreadableFileError(
+                    f"the row {quoted(', '.join(row))} holds totals that would count as an item's "
+                    "ratings; remove it"
+                )
+
+    def _cells(self, at: int) -> list[str]:
+        cells = [cell for table in self.tables for cell in table[at][-_ROWS_COMPARED:].to_pylist()]
+        return [
+            "" if cell is None else str(cell).strip().replace(",", ".")
+            for cell in cells[-_ROWS_COMPARED:]
+        ]
+
+
+def _adds_up(cell: str, above: Sequence[str]) -> bool:
+    numbers, figure = _numbers(above), float(cell)
+    if len(above) < _FEWEST_ROWS_UNTITLED or figure <= 2 * max(map(abs, numbers), default=0):
+        return False
+    return figure == len(above) or math.isclose(figure, sum(numbers), rel_tol=1e-3)
+
+
+def _stands_apart(cell: str, above: Sequence[str]) -> bool:
+    """Whether it is larger than any number above it, or is their mean."""
+    numbers, decimals = _numbers(above), len(cell.partition(".")[2])
+    if not numbers or abs(float(cell)) > max(map(abs, numbers)):
+        return bool(above)
+    return decimals > 0 and abs(float(cell) - sum(numbers) / len(numbers)) <= 0.51 / 10**decimals
+
+
+def _numbers(cells: Sequence[str]) -> list[float]:
+    return [float(cell) for cell in cells if _is_numeral(cell)]
