@@ -37,7 +37,9 @@ def selects_data(name: str) -> bool:
 def terms_of(kwargs: Mapping[str, Any]) -> Terms:
     """The same for an expectation's fields however they were spelled, and whenever stored."""
     defaults = {name: option.default for name, option in OPTIONS.items()}
-    defaults["coefficient"] = inputs_among(kwargs).coefficient
+    # Another plugin's result may look like ours, and name no ratings.
+    with suppress(ValueError):
+        defaults["coefficient"] = inputs_among(kwargs).coefficient
     given = {name: _parsed(name, value) for name, value in kwargs.items()}
     given = {name: value for name, value in given.items() if value != defaults.get(name)}
     selection = {name: given.pop(name) for name in list(given) if selects_data(name)}
@@ -86,9 +88,9 @@ class Following:
 
     def _measured(self, past: Past, earlier: EarlierBatches) -> Past:
         """Each is judged against those before it, so that a fall does not become the baseline."""
-        dropped = [run for run in past.runs if Reason.DROPPED in run.details.get("reasons", ())]
+        dropped = (run for run in past.runs if Reason.DROPPED in run.reasons)
         runs: list[Run] = []
-        for date, judge in earlier({run.position for run in dropped}):
+        for date, judge in earlier({run.position for run in dropped if past.is_of_this_level(run)}):
             if date >= (past.since or ""):
                 identity = replace(self.identity, date=date)
                 outcome = judge(Past(identity, date, past.since, tuple(runs)))

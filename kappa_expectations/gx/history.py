@@ -2,7 +2,6 @@
 
 import logging
 import re
-import traceback
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
@@ -13,7 +12,8 @@ from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.following import Following, Judge, is_followed, selects_data
 from kappa_expectations.gate.outcome import Outcome, count, evaluate
 from kappa_expectations.gx.compat.batches import Split, context_of, parameters_of
-from kappa_expectations.gx.compat.stores import keeps_results
+from kappa_expectations.gx.compat.origins import meta_of
+from kappa_expectations.gx.compat.stores import is_run_unstored, keeps_results
 from kappa_expectations.gx.sources import open_batch
 from kappa_expectations.gx.stored_runs import StoredRuns, stream_of
 from kappa_expectations.report.results import Validation
@@ -38,18 +38,13 @@ def judged_in_series(
             "baseline='history' needs stored values, and BOOLEAN_ONLY stores none; "
             "give history a folder or URL to keep them in"
         )
-    meta = {
-        "active_batch_definition": batch.batch_definition.to_json_dict(),
-        "batch_spec": batch.batch_spec,
-    }
+    meta = meta_of(batch)
     config, name = expectation.configuration.to_json_dict(), Validation.of({"meta": meta}).batch
     following = Following(check, config, stream_of(meta), name)
     # An asset's name may have a date in it, and a series that is named may be any asset's.
     ids = "" if check.rule.series else f"{batch.datasource.name}-{batch.data_asset.name}"
     store = StoredRuns(context_of(batch), prefix=re.split(r"\d{4}", ids)[0])
-    # A folder that Spark reads whole does not say which dates it has.
-    is_listed = not batch.data_asset.type.startswith("directory")
-    if following.identity.date and not following.identity.inferred and is_listed:
+    if following.identity.date and not following.identity.inferred and Split.of(batch).is_listed:
         return following.judged(judge, store, partial(_earlier_batches, expectation, batch))
     if needs_results and (why := _why_nothing_is_kept(batch)):
         judge = partial(_unless_baseline, judge, why)
@@ -59,10 +54,7 @@ def judged_in_series(
 def _why_nothing_is_kept(batch: Any) -> str | None:
     if not keeps_results(context_of(batch)):
         return "this context's results end with the process"
-    callers = (frame.f_locals.get("self") for frame, _ in traceback.walk_stack(None))
-    if any(isinstance(caller, type(batch)) for caller in callers):
-        return "batch.validate stores no result"
-    return None
+    return "batch.validate stores no result" if is_run_unstored(batch) else None
 
 
 def _unless_baseline(judge: Judge, why: str, past: Past | None) -> Outcome:
@@ -98,11 +90,3 @@ def _judge_of(expectation: Any, batch: Any, own: Any, parameters: Any) -> Judge:
     with open_batch(batch, then.domain(), then.request(check)) as source:
         state = count(source, check.counted_layout)
     return lambda past: evaluate(check, state, history=past)
-
-
-def earlier_runs(expectation: Any, engine: Any, result_format: Mapping[str, Any]) -> Any:
-    """Until base.py calls `judged_in_series`."""
-    only_past: Any = lambda past: past  # noqa: E731
-    batch = engine.batch_manager.active_batch
-    check = expectation.to_check(batch)
-    return judged_in_series(expectation, check, batch, result_format, only_past)

@@ -1,35 +1,55 @@
-"""Follow each agreement gate through a checkpoint's stored runs."""
+"""Each gate's stored runs, as the history shows them."""
 
-import json
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from datetime import datetime
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
+from kappa_expectations.model.reasons import Reason
 from kappa_expectations.model.wording import counted
 from kappa_expectations.report import phrases
 from kappa_expectations.report.axis import Axis
-from kappa_expectations.report.results import FAILED, PASSED, Gate, Validation
+from kappa_expectations.report.results import FAILED, PASSED, Gate
 from kappa_expectations.report.tables import Table
+from kappa_expectations.report.text import printable
+from kappa_expectations.series.listing import gates_of
+from kappa_expectations.series.run import Run
 
 NO_RUNS = "No run of an agreement expectation is stored."
-# A gate whose thresholds were changed is still the same gate.
-_NOT_THE_MEASUREMENT = {
-    *("min_value", "max_value", "strict_min", "strict_max", "min_coverage", "min_items"),
-    *("on_unanimous", "gate_on", "baseline", "max_drop", "batch_id", "result_format"),
-}
+_OPTIONAL_COLUMNS = ("Batch", "Baseline")
+
+
+class Mark(NamedTuple):
+    """A run in the plot. `left`, `middle` and `right` are percentages of its width."""
+
+    when: str
+    gate: Gate
+    left: float
+    middle: float
+    right: float
+
+    @property
+    def is_alarm(self) -> bool:
+        return Reason.DROPPED.value in self.gate.reasons
+
+    @property
+    def level(self) -> float | None:
+        level: float | None = self.gate.details.get("drift", {}).get("level")
+        return level
 
 
 @dataclass(frozen=True)
 class Series:
-    """The latest runs of one gate, oldest first, out of `total`."""
+    """The latest batches of one gate, oldest first, out of `total`."""
 
-    runs: Sequence[tuple[Validation, Gate]]
+    runs: Sequence[Run]
     total: int
 
-    @property
+    @cached_property
     def gates(self) -> list[Gate]:
-        return [gate for _, gate in self.runs]
+        return [Gate(run.result) for run in self.runs]
 
     @property
     def latest(self) -> Gate:
@@ -44,8 +64,9 @@ class Series:
         runs = counted(self.total, "run")
         if self.total > len(self.runs):
             runs = f"The last {len(self.runs):,} of {runs}"
-        validation, passed = self.runs[-1][0], sum(gate.status == PASSED for gate in self.gates)
-        return f"{runs} of {validation.suite} on {validation.asset}: {passed:,} passed"
+        last, passed = self.runs[-1], sum(gate.status == PASSED for gate in self.gates)
+        origin = f" of {last.origin}" if last.origin else ""
+        return printable(f"{runs}{origin} in the series {last.identity.series}: {passed:,} passed")
 
     @property
     def newest_first(self) -> Table:
@@ -53,53 +74,59 @@ class Series:
 
     @property
     def table(self) -> Table:
-        header = ["Run (UTC)", "Batch", "Result", "Value", "Interval", "Threshold", "Items"]
-        rows = [_row(validation, gate) for validation, gate in self.runs]
-        if any(batch for _, batch, *_ in rows):
-            return Table(self.caption, header, rows, len(rows), text_columns=3)
-        header, *rows = ([when, *rest] for when, _, *rest in (header, *rows))
-        return Table(self.caption, header, rows, len(rows), text_columns=2)
+        when = "Date" if self._is_dated else "Run (UTC)"
+        header = [when, "Batch", "Result", "Value", "Interval", "Threshold", "Items", "Baseline"]
+        columns = zip(header, *map(_row, self.runs, self.gates), strict=True)
+        shown = [each for each in columns if each[0] not in _OPTIONAL_COLUMNS or any(each[1:])]
+        header, *rows = map(list, zip(*shown, strict=True))
+        return Table(self.caption, header, rows, len(rows), text_columns=header.index("Value"))
+
+    @property
+    def marks(self) -> list[Mark]:
+        """Dated batches stand at their dates, so that a gap shows. Others are evenly spaced."""
+        times = [datetime.fromisoformat(run.position) for run in self.runs]
+        places = [
+            (time - times[0]).total_seconds() if self._is_dated else at
+            for at, time in enumerate(times)
+        ]
+        gaps = sorted(after - before for before, after in pairwise(places))
+        step = gaps[len(gaps) // 2] if gaps else 1
+        scale = 100 / (places[-1] + step)
+        return [
+            Mark(_when(run), gate, *(round((at + step * part) * scale, 3) for part in (0, 0.5, 1)))
+            for run, gate, at in zip(self.runs, self.gates, places, strict=True)
+        ]
+
+    @property
+    def _is_dated(self) -> bool:
+        return any(run.identity.date for run in self.runs)
 
 
-def series_of(results: Iterable[Mapping[str, Any]], last: int) -> list[Series]:
-    """`results` come oldest first. Gates that now fail come before the others."""
-    runs = defaultdict(list)
-    for stored in results:
-        validation = Validation.of(stored)
-        identifiers = stored["meta"]["active_batch_definition"]["batch_identifiers"]
-        # Dated files are one feed over time, and two fixed files are two feeds.
-        feed = validation.asset, validation.batch if identifiers.keys() == {"path"} else ""
-        alike: Counter[str] = Counter()
-        for gate in sorted(validation.gates, key=lambda gate: gate.bound("min_value") or 0):
-            if gate.is_agreement:
-                measured = _measured(gate)
-                alike[measured] += 1
-                runs[validation.suite, feed, measured, alike[measured]].append((validation, gate))
-    found = [Series(each[-last:], len(each)) for each in runs.values()]
+def series_of(runs: Iterable[Run], last: int) -> list[Series]:
+    """Gates that now fail come before the others."""
+    found = [Series(each[-last:], len(each)) for each in gates_of(runs)]
     return sorted(found, key=lambda series: series.latest.status == PASSED)
 
 
-def _measured(gate: Gate) -> str:
-    kwargs = {
-        name: given for name, given in gate.kwargs.items() if name not in _NOT_THE_MEASUREMENT
-    }
-    return json.dumps([gate.config["type"], kwargs], sort_keys=True)
+def _when(run: Run) -> str:
+    return run.position[: len("2027-01-31T09:30")].replace("T", " ")
 
 
-def _row(validation: Validation, gate: Gate) -> list[str]:
+def _row(run: Run, gate: Gate) -> list[str]:
     low, top = gate.bound("min_value"), gate.bound("max_value")
     bounds = [
         f"{name} {bound:g}" for name, bound in (("min", low), ("max", top)) if bound is not None
     ]
     status = gate.status if gate.status == PASSED else gate.status.upper()
+    if gate.status == FAILED and gate.reasons:
+        status += f": {', '.join(gate.reasons)}"
     return [
-        validation.when.removesuffix(" UTC"),
-        validation.batch,
-        f"{status}: {', '.join(gate.reasons)}"
-        if gate.status == FAILED and gate.reasons
-        else status,
+        _when(run),
+        printable(run.batch),
+        status,
         phrases.value(gate.value, low) if gate.details else "",
         phrases.interval(gate.details.get("confidence_interval")),
         ", ".join(bounds),
         f"{gate.details['n_items']:,}" if gate.details else "",
+        "" if gate.baseline is None else phrases.value(gate.baseline),
     ]

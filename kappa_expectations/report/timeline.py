@@ -30,7 +30,8 @@ def _parts(checkpoint: str, found: Sequence[Series], width: int | None) -> Itera
         gate, plotted = series.latest, _with_plots(series)
         yield Text.assemble("\n", (gate.badge, f"bold {COLOURS[gate.status]}"), " ", gate.name)
         fits = width is None or plotted.width <= width
-        key = ". Plot: o value, - interval, | threshold" if fits else ""
+        baseline = ", : baseline" if any(each.baseline is not None for each in series.gates) else ""
+        key = f". Plot: o value, - interval, | threshold{baseline}" if fits else ""
         yield Text(f"{series.caption}{key}.\n")
         yield grid(plotted if fits else series.table)
 
@@ -50,8 +51,8 @@ def _plot(gate: Gate, axis: Axis) -> str:
     if ends := gate.details.get("confidence_interval"):
         for at in range(place(ends[0]), place(ends[1]) + 1):
             marks[at] = "-"
-    points = (("|", gate.bound("min_value")), ("|", gate.bound("max_value")), ("o", gate.value))
-    for mark, value in points:
+    bounds = (("|", gate.bound("min_value")), ("|", gate.bound("max_value")))
+    for mark, value in ((":", gate.baseline), *bounds, ("o", gate.value)):
         if value is not None:
             marks[place(value)] = mark
     return "".join(marks)

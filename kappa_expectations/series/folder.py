@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
-from pathlib import Path
+from os import PathLike, fspath
 
 import pyarrow as pa
 from pyarrow import fs
@@ -26,8 +26,8 @@ _AT_ONCE = 16
 
 
 class Folder:
-    def __init__(self, where: str | Path) -> None:
-        self._where = where
+    def __init__(self, where: str | PathLike[str]) -> None:
+        self._where = fspath(where)
         self.skipped: list[str] = []
 
     def add(self, run: Run) -> None:
@@ -51,15 +51,16 @@ class Folder:
                     yield from self._runs_in(folder / month, retries=identity.inferred)
 
     def runs(self, series: str | None = None) -> list[Run]:
-        """Every run of one series, or of all."""
+        """Every run of a series if it is there, and else of all."""
         with self._reaching("read"):
             root = self._root
             # A mistyped folder is an error, and not a history in which nothing has happened.
             listed = root.filesystem.get_file_info(fs.FileSelector(root.path))
             folders = [root / each.base_name for each in listed if not each.is_file]
+            own = [each for each in folders if series and each.path == self._folder_of(series).path]
             return [
                 run
-                for folder in ([self._folder_of(series)] if series else folders)
+                for folder in own or folders
                 for month in _names_in(folder, _MONTH)
                 for run in self._runs_in(folder / month, retries=True)
             ]

@@ -6,6 +6,7 @@ from datetime import datetime
 from itertools import chain, dropwhile, groupby, takewhile
 from typing import Protocol
 
+from kappa_expectations.model.reasons import Reason
 from kappa_expectations.model.result.drift import WHOLE, Figures
 from kappa_expectations.series.identity import LONGEST_WINDOW, Identity
 from kappa_expectations.series.run import Run, position
@@ -48,9 +49,9 @@ class Past:
     def read_from(self, store: Store) -> "Past":
         assert self.identity is not None
         earlier = _earlier(store.latest_first(self.identity), self.identity)
-        accepted = takewhile(lambda run: run.position >= (self.since or ""), earlier)
-        runs = list(self._enough(_once_each(_recent(accepted), self.identity.rule)))
-        return replace(self, runs=runs[::-1], skipped=store.skipped)
+        since = takewhile(lambda run: run.position >= (self.since or ""), earlier)
+        runs = list(self._enough(_once_each(_recent(since), self.identity.rule)))
+        return replace(self, runs=list(self._accepted(runs[::-1])), skipped=store.skipped)
 
     def without(self, own: Figures) -> "Past":
         """With no date, only its figures show that the last run was of this very batch."""
@@ -63,16 +64,25 @@ class Past:
 
     def track(self, key: str, own: Figures, fixed: float | None = None) -> Track:
         kept = (run for run in reversed(self.runs) if key in run.references)
-        recorded = next((run.references[key] for run in kept if self._holds_references(run)), None)
+        recorded = next((run.references[key] for run in kept if self.is_of_this_level(run)), None)
         return Track(self._points(key), Point(self.position, own), recorded, fixed)
 
     def _points(self, key: str) -> list[Point]:
         runs = (run for run in self.runs if key in run.figures)
         return [Point(run.position, run.figures[key], run.success) for run in runs]
 
-    def _holds_references(self, run: Run) -> bool:
-        """A run from before a new level was accepted has those of the old one."""
-        return bool(run.references) and run.details["drift"].get("since") == self.since
+    def is_of_this_level(self, run: Run) -> bool:
+        """A run from before a new level was accepted has a verdict and references of the old."""
+        return bool(run.details.get("drift", {}).get("since") == self.since)
+
+    def _accepted(self, runs: Iterable[Run]) -> Iterator[Run]:
+        """The batches with which an accepted level began failed for it, and are its baseline."""
+        has_passed = False
+        for run in runs:
+            has_passed = has_passed or run.success
+            is_excused = run.reasons == [Reason.DROPPED] and not self.is_of_this_level(run)
+            passed = replace(run, result={**run.result, "success": True})
+            yield passed if self.since and is_excused and not has_passed else run
 
     def _enough(self, runs: Iterable[Run]) -> Iterator[Run]:
         """Until a run has recorded the reference, that takes the first runs of all."""
@@ -80,7 +90,7 @@ class Past:
         for count, run in enumerate(runs, start=1):
             yield run
             passed += run.success and WHOLE in run.figures
-            has_reference = has_reference or self._holds_references(run)
+            has_reference = has_reference or (bool(run.references) and self.is_of_this_level(run))
             if has_reference and passed >= BASELINE_RUNS and count >= LEVEL_RUNS:
                 return
 

@@ -28,6 +28,7 @@ class Run:
     """`result` is GX's result of one expectation, as JSON, and `batch` names the batch for people.
 
     `figures` and `references` have an entry for the whole batch and for each group with a value.
+    `origin` names the suite and the asset of a run from a project.
     """
 
     identity: Identity
@@ -36,6 +37,7 @@ class Run:
     result: Mapping[str, Any]
     figures: Mapping[str, Figures]
     references: Mapping[str, Reference]
+    origin: str = ""
 
     @classmethod
     def of(cls, identity: Identity, time: datetime, batch: str, result: Mapping[str, Any]) -> "Run":
@@ -75,7 +77,7 @@ class Run:
     def record(self) -> str:
         """It holds no rating and no item."""
         config = self.result["expectation_config"]
-        kwargs = {k: v for k, v in config["kwargs"].items() if k not in _LEFT_OUT_OPTIONS}
+        kwargs = {k: v for k, v in self.kwargs.items() if k not in _LEFT_OUT_OPTIONS}
         details = {name: self.details[name] for name in _KEPT_DETAILS if name in self.details}
         result = {
             "success": self.success,
@@ -101,6 +103,14 @@ class Run:
     @property
     def success(self) -> bool:
         return bool(self.result.get("success"))
+
+    @property
+    def reasons(self) -> list[str]:
+        return list(self.details.get("reasons", ()))
+
+    @property
+    def kwargs(self) -> Mapping[str, Any]:
+        return self.result["expectation_config"]["kwargs"]  # type: ignore[no-any-return]
 
     @property
     def value(self) -> float | None:

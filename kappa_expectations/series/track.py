@@ -49,7 +49,7 @@ class Track:
     def reference(self) -> Level | None:
         if self.fixed is not None:
             return Level(self.fixed)
-        return self.first and Level(self.first.value, self.first.error)
+        return Level(self.first.value, self.first.error) if self.first else None
 
     @cached_property
     def level(self) -> Level:
@@ -58,17 +58,22 @@ class Track:
         return drift.moving_level([*since, self.own.figures])
 
     def fall(self, max_drop: float, confidence: float, n_tests: int = 1) -> Fall | None:
-        own, baseline, reference = self.own.figures, self.baseline, self.reference
-        if baseline:
-            drop = drift.proven_drop(baseline, own.value, own.upper, confidence, n_tests)
-            if drop > max_drop:
-                return self._fall(baseline.value, own.value, drop, slow=False)
+        return self.sudden_fall(max_drop, confidence, n_tests) or self.slow_fall(max_drop, n_tests)
+
+    def sudden_fall(self, max_drop: float, confidence: float, n_tests: int = 1) -> Fall | None:
+        own, baseline = self.own.figures, self.baseline
+        if baseline is None:
+            return None
+        drop = drift.proven_drop(baseline, own.value, own.upper, confidence, n_tests)
+        return self._fall(baseline.value, own.value, drop, slow=False) if drop > max_drop else None
+
+    def slow_fall(self, max_drop: float, n_tests: int = 1) -> Fall | None:
+        reference = self.reference
         # One very bad batch holds the average down for days, which is no fault of a good one.
-        if reference and reference.value - own.value > max_drop:
-            drop = drift.proven_drift(reference, self.level, n_tests)
-            if drop > max_drop:
-                return self._fall(reference.value, self.level.value, drop, slow=True)
-        return None
+        if reference is None or reference.value - self.own.figures.value <= max_drop:
+            return None
+        now, drop = self.level.value, drift.proven_drift(reference, self.level, n_tests)
+        return self._fall(reference.value, now, drop, slow=True) if drop > max_drop else None
 
     def _fall(self, before: float, now: float, at_least: float, *, slow: bool) -> Fall:
         points = [*self.earlier, self.own]

@@ -18,12 +18,6 @@ _DECAY = 0.8
 _LEVEL_TAIL = NormalDist().cdf(-4)
 
 
-class Run(NamedTuple):
-    value: float
-    lower: float
-    n_items: int
-
-
 class Baseline(NamedTuple):
     """`margin` is how far below `value` the baseline's own interval reaches."""
 
@@ -37,7 +31,7 @@ class Level(NamedTuple):
     error: float = 0.0
 
 
-def pooled(runs: Sequence[Figures | Run]) -> Baseline:
+def pooled(runs: Sequence[Figures]) -> Baseline:
     """The mean of the latest runs, in which each counts for its items."""
     runs = runs[-BASELINE_RUNS:]
     total = sum(run.n_items for run in runs)
@@ -72,7 +66,8 @@ def proven_drift(reference: Level, level: Level, n_tests: int = 1) -> float:
 def onset(runs: Sequence[Figures], before: float, now: float) -> int:
     """The start of the last stretch that is most clearly nearer to `now` than to `before`."""
     middle = (before + now) / 2
-    lacks = list(accumulate((middle - run.value) * run.n_items for run in reversed(runs)))
+    # One earlier run that was far lower does not make a stretch.
+    lacks = list(accumulate((middle - max(run.value, now)) * run.n_items for run in reversed(runs)))
     return len(runs) - 1 - lacks.index(max(lacks))
 
 
