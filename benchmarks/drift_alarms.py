@@ -1,95 +1,144 @@
-"""How often the drift check alarms on a steady feed, and the drop that it does catch.
+"""How often the drift checks alarm on a steady feed, and how soon they catch a fall.
 
 python -m benchmarks.drift_alarms
 """
 
-from collections import deque
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import product
 
 import numpy as np
 
 from benchmarks.populations import Population
-from kappa_expectations.gx.history import MOST_RUNS
-from kappa_expectations.stats.drift import Baseline, Run, pooled, proven_drop
-from kappa_expectations.stats.estimates import Estimates
+from kappa_expectations.model.result.drift import Figures
+from kappa_expectations.series.track import Point, Track
+from kappa_expectations.stats.drift import LEVEL_RUNS, REFERENCE_RUNS
 
 ROWS = (25, 50, 100, 250, 1000)
-FEEDS, DAYS = 100, 60
+YEAR, CONFIDENCE = 365, 0.95
 STEADY = [
-    Population(kappa=kappa, prevalence=prevalence, n_labels=n_labels)
-    for kappa, (prevalence, n_labels) in product((0.6, 0.8), ((0.5, 2), (0.1, 2), (1 / 3, 3)))
+    Population(kappa=kappa, prevalence=prevalence)
+    for kappa, prevalence in product((0.6, 0.8), (0.5, 0.1))
 ]
 # How far min_value lies below the true kappa. The nearer it is, the luckier the runs that pass.
 HEADROOM = (0.4, 0.2, 0.1, 0.05, 0.0)
+_sampler = cache(Population.sampler)
 
 
-def alarms(found: Estimates, baselines: list[Baseline]) -> np.ndarray:
-    """With max_drop=0, which alarms the most."""
-    days = zip(baselines, found.value.tolist(), found.upper.tolist(), strict=True)
-    return np.array([proven_drop(*day) > 0 for day in days])
+def drawn(population, n_rows, n_days, rng):
+    """Each day's figures, or None where it has no value."""
+    found = _sampler(population).estimates(n_rows, n_days, rng).each(np.arange(n_days))
+    return [
+        each.interval
+        and Figures.of(each.value, each.interval, each.n_items, each.standard_error, CONFIDENCE)
+        for each in found
+    ]
 
 
-def with_history(
-    found: Estimates, min_value: float, days: int = DAYS
-) -> Iterator[tuple[Baseline, bool, bool]]:
-    """For each day with a history: its baseline, and whether it dropped and was under min_value."""
-    history: deque[Run] = deque(maxlen=MOST_RUNS)
-    figures = (found.value, found.lower, found.upper, found.n_items)
-    for day, (value, lower, upper, n_items) in enumerate(np.column_stack(figures).tolist()):
-        if day % days == 0:
-            history.clear()
-        dropped, below = False, not value >= min_value
-        if history:
-            baseline = pooled(history)
-            dropped = proven_drop(baseline, value, upper) > 0
-            yield baseline, dropped, below
-        if not (dropped or below):
-            history.append(Run(value, lower, round(n_items)))
+class Feed:
+    """The product's own track through a series, without its store."""
+
+    def __init__(self, fixed=None, max_drop=0.0, n_tests=1):
+        self.fixed, self.max_drop, self.n_tests = fixed, max_drop, n_tests
+        self.points, self.reference, self.day = [], None, 0
+
+    def next(self, figures, min_value=-1.0):
+        """Whether the day is a sudden fall, and whether it is a slow one."""
+        self.day += 1
+        if figures is None:
+            return False, False
+        own = Point(f"{self.day:06}", figures)
+        track = Track(self.points[-LEVEL_RUNS:], own, self.reference, self.fixed)
+        sudden = track.sudden_fall(self.max_drop, CONFIDENCE, self.n_tests)
+        slow = track.slow_fall(self.max_drop, self.n_tests)
+        self.reference = track.first
+        self.points.append(own._replace(passed=not (sudden or slow or figures.value < min_value)))
+        return bool(sudden), bool(slow)
 
 
-def false_alarms(n_rows: int, rng: np.random.Generator) -> list[float]:
-    """The worst rates over the steady feeds: fixed, history at each headroom, and drift alone."""
-    rates = []
-    for population in STEADY:
-        found = population.sampler().estimates(n_rows, FEEDS * DAYS, rng)
-        own, alone = [alarms(found, [Baseline(population.kappa)] * FEEDS * DAYS).mean()], []
-        for headroom in HEADROOM:
-            days = with_history(found, population.kappa - headroom)
-            dropped, below = np.array([flags for _, *flags in days]).T
-            own.append(dropped.mean())
-            alone.append((dropped & ~below).mean())
-        rates.append([*own, max(alone)])
-    return np.max(rates, axis=0).tolist()
+def alarms(days, min_value=-1.0, **rule):
+    feed = Feed(**rule)
+    return np.array([feed.next(figures, min_value) for figures in days]).T
 
 
-def drop_caught(population: Population, n_rows: int, history: bool) -> str:
+def sudden_alarms(population, n_rows, rng, n_feeds=100, headroom=0.4, fixed=None):
+    """The share of days, in feeds of 60."""
+    feeds = (drawn(population, n_rows, 60, rng) for _ in range(n_feeds))
+    least = population.kappa - headroom
+    return np.mean([alarms(days, least, fixed=fixed)[0][1:] for days in feeds])
+
+
+def slow_alarms(population, n_rows, rng, n_years, fixed=None):
+    """The share of years, each after the days that make the reference."""
+    years = (drawn(population, n_rows, REFERENCE_RUNS + YEAR, rng) for _ in range(n_years))
+    return np.mean([alarms(days, fixed=fixed)[1][REFERENCE_RUNS:].any() for days in years])
+
+
+def group_alarms(population, n_rows, n_groups, rng, n_days=90):
+    """The share of days on which any of a number of steady groups alarms."""
+    groups = (drawn(population, n_rows, n_days, rng) for _ in range(n_groups))
+    return np.any([alarms(days, n_tests=n_groups).any(axis=0) for days in groups], axis=0).mean()
+
+
+def day_caught(kappa_on, rng, n_feeds=200, fixed=None, max_drop=0.0, n_days=60):
+    """The median day of the first slow alarm, with 250 rows a day that were steady at 0.8."""
+    kappas = [0.8] * REFERENCE_RUNS + [round(kappa_on(day), 6) for day in range(1, n_days + 1)]
+    by_day = [drawn(Population(kappa=kappa), 250, n_feeds, rng) for kappa in kappas]
+    feeds = zip(*by_day, strict=True)
+    slow = (alarms(days, fixed=fixed, max_drop=max_drop)[1][REFERENCE_RUNS:] for days in feeds)
+    return np.median([each.argmax() + 1 if each.any() else np.inf for each in slow])
+
+
+def drop_caught(population, n_rows, fixed, rng, n_feeds=400):
     """The least fall, in steps of 0.01, that is caught on 80% of first days."""
-    rng = np.random.default_rng(n_rows)
-    baselines = [Baseline(population.kappa)] * 2000
-    if history:
-        steady = population.sampler().estimates(n_rows, FEEDS * DAYS, rng)
-        days = with_history(steady, population.kappa - HEADROOM[0])
-        baselines = [baseline for baseline, *_ in days if baseline.runs == MOST_RUNS][:2000]
+    pasts = [drawn(population, n_rows, 30, rng) for _ in range(n_feeds)]
+    pasts = [[Point("", figures, passed=True) for figures in days if figures] for days in pasts]
     for drop in np.arange(0.01, population.kappa - 0.005, 0.01):
-        fallen = replace(population, kappa=population.kappa - drop).sampler()
-        if alarms(fallen.estimates(n_rows, len(baselines), rng), baselines).mean() >= 0.8:
+        fallen = drawn(replace(population, kappa=population.kappa - drop), n_rows, n_feeds, rng)
+        caught = [
+            bool(own and Track(past, Point("", own), fixed=fixed).sudden_fall(0, CONFIDENCE))
+            for past, own in zip(pasts, fallen, strict=True)
+        ]
+        if np.mean(caught) >= 0.8:
             return f"{drop:.2f}"
     return "none"
 
 
-def main() -> None:
+def _row(*cells):
+    print("|", " | ".join(f"{c:.1%}" if isinstance(c, float) else f"{c}" for c in cells), "|")
+
+
+def main():
     rng = np.random.default_rng(0)
-    print(f"False alarms: fixed baseline; history with headroom {HEADROOM}; drift alone")
+    print(f"Sudden false alarms, worst share of days: a number; history at headroom {HEADROOM}")
     for n_rows in ROWS:
-        rates = " | ".join(f"{rate:.1%}" for rate in false_alarms(n_rows, rng))
-        print(f"| {n_rows:,} | {rates} |", flush=True)
-    print("\nDrop from 0.8 caught 80% of the time: prevalence 50% then 10%, fixed then history")
+        fixed = max(sudden_alarms(each, n_rows, rng, fixed=each.kappa) for each in STEADY)
+        past = [max(sudden_alarms(e, n_rows, rng, headroom=h) for e in STEADY) for h in HEADROOM]
+        _row(n_rows, fixed, *past)
+    print("\nDrop from 0.8 caught 80% of the time: prevalence 50% then 10%, a number then history")
     for n_rows in ROWS:
-        feeds = product((0.5, 0.1), (False, True))
-        drops = [drop_caught(Population(prevalence=p), n_rows, history) for p, history in feeds]
-        print(f"| {n_rows:,} | {' | '.join(drops)} |", flush=True)
+        feeds = product((0.5, 0.1), (0.8, None))
+        _row(n_rows, *(drop_caught(Population(prevalence=p), n_rows, at, rng) for p, at in feeds))
+    print("\nSlow false alarms, share of 600 years over the steady feeds: a number; history")
+    for n_rows in ROWS:
+        fixed = [slow_alarms(each, n_rows, rng, 150, each.kappa) for each in STEADY]
+        _row(n_rows, np.mean(fixed), np.mean([slow_alarms(e, n_rows, rng, 150) for e in STEADY]))
+    print("\nMedian day of the first slow alarm: a number; history; history with max_drop=0.05")
+    falls = {
+        "0.005 a day": lambda day: 0.8 - 0.005 * day,
+        "0.002 a day": lambda day: 0.8 - 0.002 * day,
+        "a step of 0.05": lambda day: 0.75,
+    }
+    for name, kappa_on in falls.items():
+        rules = ({"fixed": 0.8}, {}, {"max_drop": 0.05})
+        _row(name, *(f"{day_caught(kappa_on, rng, n_days=90, **rule):.0f}" for rule in rules))
+    print("\nFalse alarms of groups, worst share of 900 days: 10 groups; 100 groups")
+    for n_rows in (10, 30, 100, 1000):
+        shares = [
+            [[group_alarms(each, n_rows, n_groups, rng) for _ in range(10)] for each in STEADY]
+            for n_groups in (10, 100)
+        ]
+        _row(n_rows, *np.mean(shares, axis=2).max(axis=1))
 
 
 if __name__ == "__main__":
