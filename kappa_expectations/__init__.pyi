@@ -9,6 +9,7 @@ from .gx.expectations import (
 from .gx.export import disputed_items_in
 from .gx.feed_expectations import ExpectFeedKappaToBeBetween, ExpectMultifeedAgreementToBeBetween
 from .gx.guard import UnguardedStoreError
+from .gx.history_frame import history
 from .io.locations import UnreadableFileError
 from .model.reasons import DataError
 from .testing import assert_agreement
@@ -29,5 +30,6 @@ __all__ = [
     "cohen_kappa",
     "disputed_items",
     "disputed_items_in",
+    "history",
     "read_annotations",
 ]
