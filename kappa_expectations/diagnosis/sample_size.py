@@ -3,9 +3,13 @@
 import math
 
 from kappa_expectations.diagnosis.evidence import Evidence, Findings, Goal
-from kappa_expectations.model.wording import counted, figure, sentence
+from kappa_expectations.model.wording import counted, figure, percent, sentence
+from kappa_expectations.stats.planning import MOST_ITEMS, Plan
 
-_MOST_ITEMS_SUGGESTED = 10_000_000
+# This runs in ordinary results, so it simulates little, and only where patterns are few.
+_CELLS = 10_000
+_MOST_PATTERNS_SIMULATED = 30
+_MOST_PATTERNS_MEASURED_AGAIN = 2000
 
 
 def too_few_to_tell(evidence: Evidence, goal: Goal) -> Findings:
@@ -15,14 +19,15 @@ def too_few_to_tell(evidence: Evidence, goal: Goal) -> Findings:
         return
     if estimate.unanimous or not lower < threshold < upper:
         return
-    margin, gap = value - lower if value > threshold else upper - value, abs(value - threshold)
-    # A margin shrinks with the root of n, but with n itself while no disagreement is seen.
-    growth = (margin / gap) ** (1 if value == 1 else 2) if gap else math.inf
+    plan = Plan(evidence.statistic, threshold)
     needed, advice = None, "the value is too close to it for any practical number to settle"
-    if (items := estimate.n_items * growth) <= _MOST_ITEMS_SUGGESTED:
+    if (items := max(_items_needed(evidence, plan), estimate.n_items + 1)) <= MOST_ITEMS:
         step = 10 ** max(int(math.log10(items)) - 1, 0)
         needed = math.ceil(items / step) * step
-        advice = f"about {needed:,} would settle it if agreement stays at {figure(value)}"
+        advice = (
+            f"about {needed:,} would settle it {percent(plan.power)} of the time, "
+            f"if the true value is {figure(value)}"
+        )
     yield {
         "message": sentence(
             f"with {counted(estimate.n_items, 'item')} the interval, {figure(lower, threshold)} to "
@@ -30,3 +35,15 @@ def too_few_to_tell(evidence: Evidence, goal: Goal) -> Findings:
         ),
         "items_needed": needed,
     }
+
+
+def _items_needed(evidence: Evidence, plan: Plan) -> float:
+    keep_raters = evidence.statistic.coefficient.tells_raters_apart
+    pilot = evidence.ratings.compressed(keep_raters=keep_raters)
+    n_patterns = len(pilot.size)
+    if evidence.is_clustered or n_patterns > _MOST_PATTERNS_MEASURED_AGAIN:
+        return plan.extrapolated(evidence.estimate)
+    # Units that could not be merged come in the engine's order, on which the draws would depend.
+    if pilot is evidence.ratings or n_patterns > _MOST_PATTERNS_SIMULATED:
+        return plan.approximate(pilot)
+    return plan.simulated(pilot, _CELLS // n_patterns)
