@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from kappa_expectations.diagnosis.compound import compound_finders
 from kappa_expectations.diagnosis.evidence import Evidence, Goal
 from kappa_expectations.diagnosis.labels import confused_labels, prevalence_paradox
 from kappa_expectations.diagnosis.raters import weak_rater
@@ -12,6 +13,7 @@ from kappa_expectations.diagnosis.vocabulary import (
     stuck_feed,
     threshold_unreachable,
 )
+from kappa_expectations.model.compound import compounds
 
 __all__ = ["Goal", "diagnose"]
 
@@ -29,8 +31,9 @@ _FINDERS = (
 
 
 def diagnose(evidence: Evidence, goal: Goal) -> list[dict[str, Any]]:
+    steps = [(finder, evidence) for finder in _FINDERS]
     return [
         {"code": finder.__name__, **finding}
-        for finder in _FINDERS
-        for finding in finder(evidence, goal)
+        for finder, subject in (compound_finders(evidence) if compounds(evidence.labels) else steps)
+        for finding in finder(subject, goal)
     ]

@@ -7,10 +7,13 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from kappa_expectations.model.compound import compounds
 from kappa_expectations.model.ratings import Ratings
+from kappa_expectations.model.result.spans import SpanFigures
 from kappa_expectations.model.values import Label
 from kappa_expectations.model.wording import quoted
 from kappa_expectations.stats import regrouping
+from kappa_expectations.stats.each_label import span_figures
 from kappa_expectations.stats.estimates import Estimate, Estimates
 from kappa_expectations.stats.panel import AgainstPanel
 from kappa_expectations.stats.statistic import Statistic
@@ -107,8 +110,14 @@ class Evidence:
         return Table.of(regrouping.by_rater(replace(pooled, rater=np.zeros_like(pooled.rater))))
 
     @cached_property
+    def spans(self) -> SpanFigures | None:
+        return span_figures(self.ratings, self.labels, self.statistic)
+
+    @cached_property
     def max_kappa(self) -> float | None:
         if not self.is_cohen or self.has_candidate or self.estimate.value is None:
+            return None
+        if compounds(self.labels):
             return None
         return self.comparisons[0].table.weighted.max_kappa(self.statistic.distance)
 

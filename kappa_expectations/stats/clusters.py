@@ -101,13 +101,16 @@ def jackknifed(
     partners = clusters.outside(clusters.totals(terms.mass)) - int(without_replacement)
     observed = clusters.outside(clusters.totals(terms.mass * terms.observed)) * partners
     without = np.where(expected > whole * _VANISHED, 1 - observed / expected, 0)
+    return widened(found, without - found.value[clusters.owner], clusters, ratings.weight)
 
+
+def widened(found: Estimates, moves: Reals, clusters: Clusters, weight: Reals) -> Estimates:
+    """`moves` says how far its group's value moves when each cluster is left out."""
     count, plain_error = clusters.count, found.standard_error
-    moves = clusters.by_group((without - found.value[clusters.owner]) ** 2)
-    error = np.maximum(np.sqrt(moves * (count - 1) / count), plain_error)
+    error = np.maximum(np.sqrt(clusters.by_group(moves**2) * (count - 1) / count), plain_error)
     assert isinstance(found.bounds, Binomial)
     ratio = np.where(plain_error > _NO_ERROR, error / plain_error, 1)
-    effective = clusters.effective_count(ratings.weight)
+    effective = clusters.effective_count(weight)
     bounds = _Widened(found.bounds, found.value, ratio, count, effective)
     return replace(found, standard_error=error, bounds=bounds)
 

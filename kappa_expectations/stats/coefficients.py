@@ -12,6 +12,7 @@ from kappa_expectations.stats.corrected import Corrected
 from kappa_expectations.stats.distances import Distance
 from kappa_expectations.stats.estimates import Estimates
 from kappa_expectations.stats.icc import Icc
+from kappa_expectations.stats.spans import SpanF1
 
 
 class Estimator(Protocol):
@@ -30,7 +31,7 @@ class Coefficient:
     definition: str
     estimator: Estimator
     design: Design = Design.ANY
-    distance_from: Literal["weights", "level", "scores"] = "weights"
+    distance_from: Literal["weights", "level", "scores", "span_match"] = "weights"
     tells_raters_apart: bool = False
 
 
@@ -113,6 +114,15 @@ COEFFICIENTS = {
         "The share of pairs of an item's ratings that agree, from 0 to 1, with no correction for "
         "chance.",
         Corrected(chance.no_chance),
+    ),
+    "span_f1": Coefficient(
+        "Span F1",
+        "Twice the spans that two raters share over all that they marked, averaged over the pairs "
+        "of raters. It is not corrected for chance, so kappa's thresholds do not apply to it "
+        "(Hripcsak and Rothschild 2005).",
+        SpanF1(),
+        distance_from="span_match",
+        tells_raters_apart=True,
     ),
     "icc1": _icc(1, of_mean=False),
     "icc2": _icc(2, of_mean=False),

@@ -13,14 +13,18 @@ from kappa_expectations.model.arrays import (
     ranges,
     sum_by,
 )
+from kappa_expectations.model.compound import Members
 from kappa_expectations.model.ratings import Ratings, paired
 
 
-def by_label(ratings: Ratings, *, keep_raters: bool) -> Ratings:
-    """A group for each label, in which a rating is 1 if it is that label and 0 if not."""
-    n_labels = ratings.n_labels or 0
+def by_label(ratings: Ratings, *, keep_raters: bool, members: Members | None = None) -> Ratings:
+    """A group for each label, in which a rating is 1 if it is that label and 0 if not.
+
+    With `members` a rating is a set, and is 1 if it holds the label.
+    """
+    n_labels = len(members.labels) if members else ratings.n_labels or 0
     ratings = ratings.compressed(keep_raters=keep_raters)
-    unit, label, _ = ratings.cells
+    unit, label = members.mentions(ratings.unit, ratings.label) if members else ratings.cells[:2]
     # The units that never mention a label differ only in who rated them, so one of a kind will do.
     kind, examples = _kinds(ratings, keep_raters)
     limits.COMPARISONS.enforce(ratings.size[unit].sum() + n_labels * ratings.size[examples].sum())
@@ -29,13 +33,14 @@ def by_label(ratings: Ratings, *, keep_raters: bool) -> Ratings:
     rest = np.tile(sum_by(kind, ratings.weight, len(examples)), n_labels) - mentioned
     rest_label, rest_kind = np.divmod(rest.nonzero()[0], len(examples))
 
+    holds = members.hold if members else np.equal
     copies = ratings.take(np.concatenate([unit, examples[rest_kind]]))
     focus = np.concatenate([label, np.full(len(rest_label), -1)])
     return replace(
         copies,
         weight=np.concatenate([ratings.weight[unit], rest[rest != 0]]),
         group=np.concatenate([label, rest_label]),
-        label=(copies.label == focus[copies.unit]).astype(np.int64),
+        label=holds(copies.label, focus[copies.unit]).astype(np.int64),
         n_groups=n_labels,
         n_labels=2,
     )

@@ -9,10 +9,11 @@ from kappa_expectations.model.arrays import Reals
 from kappa_expectations.model.rated import Sample, Scale
 from kappa_expectations.model.ratings import Ratings
 from kappa_expectations.stats.coefficients import Coefficient, Estimator
-from kappa_expectations.stats.distances import BY_NAME, NOMINAL, Custom, Distance
+from kappa_expectations.stats.distances import NOMINAL, Distance
 from kappa_expectations.stats.estimates import Estimates
 from kappa_expectations.stats.icc import Icc
 from kappa_expectations.stats.interval_alpha import IntervalAlpha
+from kappa_expectations.stats.metrics import distance_for
 
 # Floats are good to about 1e-15 here, so beyond this gap they decide a comparison correctly.
 _NEAR = 1e-9
@@ -40,16 +41,11 @@ class Statistic:
         *,
         raters_sampled: bool = False,
     ) -> "Statistic":
-        """`metric` is the value of `weights`, or else of `level`."""
-        distance: Distance = NOMINAL
-        if metric is not None and not isinstance(metric, str):
-            distance = Custom(np.array(metric, float))
-        elif metric in BY_NAME and scale.positions is not None:
-            distance = BY_NAME[metric](scale.positions)
+        """`metric` is the value of `weights`, `level` or `span_match`."""
         estimator = IntervalAlpha() if metric == "interval" else coefficient.estimator
         if isinstance(estimator, Icc):
             estimator = replace(estimator, raters_sampled=raters_sampled)
-        return cls(estimator, distance, confidence, coefficient, thresholds)
+        return cls(estimator, distance_for(metric, scale), confidence, coefficient, thresholds)
 
     def unweighted(self) -> "Statistic":
         return replace(self, distance=NOMINAL)

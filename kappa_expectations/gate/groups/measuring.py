@@ -12,6 +12,7 @@ from kappa_expectations.model.rated import Rated, Sample
 from kappa_expectations.model.ratings import Ratings
 from kappa_expectations.model.wording import joined, quoted
 from kappa_expectations.stats import regrouping
+from kappa_expectations.stats.each_label import each_label
 from kappa_expectations.stats.estimates import Estimates
 from kappa_expectations.stats.statistic import Statistic
 
@@ -56,9 +57,7 @@ def measure_groups(rated: Rated, kinds: Sequence[str], statistic: Statistic) -> 
     for kind in kinds:
         assert isinstance(rated.sample, Ratings)
         if kind == "label":
-            keep_raters = statistic.coefficient.tells_raters_apart
-            sample = regrouping.by_label(rated.sample, keep_raters=keep_raters)
-            yield Groups(kind, rated.scale.labels, sample, statistic.unweighted())
+            yield Groups(kind, *each_label(rated.sample, rated.scale.labels, statistic))
             continue
         ratings = rated.sample.compressed(keep_raters=True)
         if kind == "rater":
