@@ -1,5 +1,6 @@
 from .functions.annotations import read_annotations
 from .functions.measuring import Agreement, agreement, cohen_kappa, disputed_items
+from .functions.planning import items_needed
 from .gx.action import AgreementWebhookAction
 from .gx.expectations import (
     ExpectAnnotationAgreementToBeBetween,
@@ -31,5 +32,6 @@ __all__ = [
     "disputed_items",
     "disputed_items_in",
     "history",
+    "items_needed",
     "read_annotations",
 ]

@@ -98,7 +98,7 @@ def cohen_kappa(
     0.4
     """
     if table is not None and a is None and b is None:
-        return agreement(_counted_rows(table, options.get("labels")), **TABLE_FIELDS, **options)
+        return agreement(counted_rows(table, options.get("labels")), **TABLE_FIELDS, **options)
     if table is not None or a is None or b is None:
         raise TypeError("give two sequences of labels, or a confusion table as table=")
     for sequence in (a, b):
@@ -183,7 +183,7 @@ def measure(check: Check, source: Source) -> Measurement:
     return measurement
 
 
-def _counted_rows(table: Any, labels: Sequence[Any] | None) -> dict[str, list[Any]]:
+def counted_rows(table: Any, labels: Sequence[Any] | None) -> dict[str, list[Any]]:
     if hasattr(table, "itertuples"):
         return as_counted_rows(list(table.index), list(table.columns), table.to_numpy().tolist())
     counts = [list(row) for row in table]
