@@ -80,8 +80,8 @@ def test_two_feeds_equal_the_two_feed_expectation(host, other):
 
 
 def test_a_cutoff_in_the_row_condition_cuts_off_every_feed(host):
-    late = pd.concat([C.assign(at=1), A.assign(at=9)])
-    feeds = named(host, "b", B), named(host, "c", late, order_column="at")
+    late = pd.concat([C.assign(seen=1), A.assign(seen=9)])
+    feeds = named(host, "b", B), named(host, "c", late, order_column="seen")
     day = Column("day")
     cutoffs = [day <= 5, day < 9, day == 5, day.is_in([4, 5]), (day > 2) & (day < 8)]
     gates = [gate(*feeds, order_column="day", row_condition=each) for each in [*cutoffs, day > 2]]

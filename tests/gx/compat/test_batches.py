@@ -68,7 +68,7 @@ def test_earlier_batches_come_latest_first(daily):
 
 def test_another_batch_is_read_and_the_validated_one_stays_active(daily):
     batch = daily.get_batch()
-    batch.validate(pair())
+    batch.data.execution_engine.batch_manager.load_batch_list([batch])
     other = Split.of(batch).load(parts(DAYS[2]))
     assert (size(other), size(other, Column("n") > 0), size(batch)) == (3, 2, 4)
     assert active_batch(batch.data.execution_engine).id == batch.id
