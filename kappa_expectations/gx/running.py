@@ -61,22 +61,6 @@ def run_checkpoint(
         return Run([result.to_json_dict() for result in results.values()], errors)
 
 
-def stored_results(folder: Path, name: str) -> list[dict[str, Any]]:
-    """A checkpoint's results, oldest first. Replacing it can change its id, so orphans count."""
-    context, checkpoint = open_checkpoint(folder, name)
-    validated = {(each.suite.name, each.asset.name) for each in checkpoint.validation_definitions}
-    others = {None, *(each.id for each in context.checkpoints.all())} - {checkpoint.id}
-    store: Any = context.validation_results_store
-    suites, found = {suite for suite, _ in validated}, []
-    for key in sorted(store.list_keys(), key=lambda key: key.run_id.run_time):
-        if key.expectation_suite_identifier.name in suites:
-            result = store.get(key)
-            is_ours = result.meta.get("checkpoint_id") not in others
-            if is_ours and (result.suite_name, result.asset_name) in validated:
-                found.append(result.to_json_dict())
-    return found
-
-
 @contextmanager
 def _working_in(folder: Path) -> Iterator[None]:
     before = Path.cwd()
