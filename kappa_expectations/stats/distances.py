@@ -160,11 +160,3 @@ class Custom(Distance):
 
     def symmetric(self) -> Distance:
         return Custom((self.table + self.table.T) / 2)
-
-
-BY_NAME: dict[str, type[Distance]] = {
-    "linear": Linear,
-    "quadratic": Quadratic,
-    "ordinal": Ordinal,
-    "ratio": Ratio,
-}

@@ -2,7 +2,8 @@
 
 from kappa_expectations.io.exports.answers import Kind
 from kappa_expectations.io.exports.export import Export, read_export
+from kappa_expectations.io.exports.files import NotAnExportError
 from kappa_expectations.io.exports.questions import Question
-from kappa_expectations.io.exports.recognition import TOOLS, NotAnExportError
+from kappa_expectations.io.exports.recognition import TOOLS
 
 __all__ = ["TOOLS", "Export", "Kind", "NotAnExportError", "Question", "read_export"]

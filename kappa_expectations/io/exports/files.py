@@ -2,6 +2,7 @@
 
 import csv
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,18 +10,25 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO, TypeAlias
 
+from kappa_expectations.io import datafile
+from kappa_expectations.io.json_text import json_records
 from kappa_expectations.io.locations import Location, UnreadableFileError
-from kappa_expectations.io.records import _array_records, _line_records
+from kappa_expectations.io.parts import parts_of
+from kappa_expectations.io.reader import ReadOptions
 from kappa_expectations.model.wording import counted
 
 Record: TypeAlias = dict[str, Any]
 
 _TABLES = (".csv", ".tsv")
-SUFFIXES = (".json", ".jsonl", ".ndjson", ".parquet", *_TABLES)
+_SUFFIXES = (".json", ".jsonl", ".ndjson", ".parquet", *_TABLES)
 # Mechanical Turk heads two columns for the requester to fill in, and gives them no cells.
 _WITHOUT_CELLS = {"Approve", "Reject"}
 _LONGEST_CELL = 1 << 26
 _MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError, RecursionError)
+
+
+class NotAnExportError(UnreadableFileError):
+    """A file that no tool's reader recognises."""
 
 
 @dataclass
@@ -49,31 +57,35 @@ class ExportFile:
 
             for batch in ParquetFile(self.location.seekable()).iter_batches(1000):
                 yield from batch.to_pylist()
-            return
-        with self.location.text(self.encoding) as text:
-            is_array = text.read(1000).lstrip().startswith("[")
-        with self.location.text(self.encoding) as text:
-            if self.is_table:
+        elif self.is_table:
+            with self.location.text(self.encoding) as text:
                 yield from _rows(text)
-            else:
-                yield from _array_records(text) if is_array else _line_records(text, 1)
+        else:
+            yield from json_records(self.location, self.encoding)
 
 
 def export_files(paths: Sequence[str | Path | Location], encoding: str) -> list[ExportFile]:
+    """A file is named by its stem, unless another has the same."""
     parts = [part for path in paths for part in _parts(Location.of(path))]
     if not parts:
         raise ValueError("name at least one file")
-    if len({(part.filesystem.type_name, part.path) for part in parts}) < len(parts):
+    if len({(part.path, getattr(part, "member", "")) for part in parts}) < len(parts):
         raise UnreadableFileError("a file is given twice, and would always agree with itself")
-    stems = [part.name[: part.name.lower().rfind(part.suffix)] or part.name for part in parts]
+    stems = [part.name[: part.name.lower().rfind(part.suffix)] for part in parts]
+    uses = Counter(stems)
     return [
-        ExportFile(part, stem if stems.count(stem) == 1 else str(part), encoding)
+        ExportFile(part, stem if uses[stem] == 1 else str(part), encoding)
         for part, stem in zip(parts, stems, strict=True)
     ]
 
 
 def _parts(location: Location) -> list[Location]:
-    return [location]
+    """A folder or zip may also hold a README and the like."""
+    with datafile.explaining(location, ReadOptions()):
+        parts = [part for part in parts_of(location) if part.suffix in _SUFFIXES]
+    if not parts:
+        raise NotAnExportError(f"{location} is neither JSON, JSON Lines, CSV nor Parquet")
+    return parts
 
 
 @contextmanager
@@ -81,15 +93,14 @@ def explaining(files: Sequence[ExportFile], expected: str) -> Iterator[None]:
     """Words any failure as one of the file that was being read."""
     try:
         yield
-    except (UnreadableFileError, OSError, EOFError, *_MISSHAPEN) as error:
+    except Exception as error:
         file = next((file for file in files if file.at is not None), files[0])
-        cause = getattr(error, "strerror", None) or error
-        if isinstance(error, UnicodeError):
-            cause = f"it is not {file.encoding} text; save it as UTF-8, or name its encoding"
-        elif isinstance(error, _MISSHAPEN) and file.at:
+        with datafile.explaining(file.location, ReadOptions(file.encoding)):
+            if not (isinstance(error, _MISSHAPEN) and file.at) or isinstance(error, UnicodeError):
+                raise
             fault = f"it has no {error}" if isinstance(error, KeyError) else error
-            cause = f"record {file.at:,} is not as in {expected} ({fault})"
-        raise UnreadableFileError(f"{file.location} cannot be read: {cause}") from error
+            message = f"record {file.at:,} is not as in {expected} ({fault})"
+            raise UnreadableFileError(message) from error
 
 
 def records_in(files: Iterable[ExportFile]) -> Iterator[Record]:

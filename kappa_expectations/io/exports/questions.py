@@ -72,9 +72,8 @@ class Gatherer:
         if self.tool.whole_form:
             known = self._visits.get(key)
             self.n_replaced += known is not None
-            if known and visit.is_before(known):
-                return
-            self._visits[key] = visit
+            if known is None or not visit.is_before(known):
+                self._visits[key] = visit
         for name, answer in submission.answers.items():
             given = self._given.get(name) or self._given.setdefault(name, _Given())
             given.kinds.update(filter(None, [answer.kind]))

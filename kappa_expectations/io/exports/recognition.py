@@ -12,7 +12,7 @@ from kappa_expectations.io.exports import (
     prodigy,
 )
 from kappa_expectations.io.exports.answers import Tool
-from kappa_expectations.io.exports.files import ExportFile, explaining
+from kappa_expectations.io.exports.files import ExportFile, NotAnExportError, explaining
 from kappa_expectations.io.locations import UnreadableFileError
 from kappa_expectations.model.wording import listed, quoted
 
@@ -25,10 +25,6 @@ TOOLS = {
     "doccano": [doccano.TOOL],
     "lists": [lists.TOOL],
 }
-
-
-class NotAnExportError(UnreadableFileError):
-    """A file that no tool's reader recognises."""
 
 
 def recognise(files: Sequence[ExportFile], name: str | None) -> Tool:
