@@ -15,8 +15,9 @@ demo: $(VENV)/.with-sql
 test: $(VENV)/.with-test
 	$(PYTEST) -m "not server and not browser and not warehouse"
 
-# Also needs PostgreSQL, MariaDB, Java 17 and Chromium. Classic Spark and Connect cannot share a process.
-test-all: test $(VENV)/.with-postgresql $(VENV)/.with-mariadb $(VENV)/.with-spark
+# Also needs PostgreSQL, MariaDB, Java 17 and Chromium. KX_SERVERS names a conda-forge prefix with
+# mysql-server and trino-server. Classic Spark and Connect cannot share a process.
+test-all: test $(addprefix $(VENV)/.with-,postgresql mariadb trino spark)
 	$(PYTEST) -m "(server or browser) and not connect"
 	$(BIN)/pytest -q -m connect
 
