@@ -1,5 +1,6 @@
 """Any number of feeds through GX, on each engine."""
 
+from datetime import date
 from fractions import Fraction
 
 import great_expectations as gx
@@ -102,11 +103,13 @@ def test_no_feed_may_be_given_twice(host):
         assert details(result)["reasons"] == ["same_source"]
 
 
-@pytest.mark.engines("sqlite", "postgresql", "mariadb")
+@pytest.mark.engines("sqlite", "postgresql", "mariadb", "mysql")
 def test_feeds_are_joined_under_create_temp_table(host):
     host.source.create_temp_table = True
     feeds = named(host, "b", B), named(host, "c", C)
-    [result] = run_all(host.batch(A), [gate(*feeds, min_value=0.9)])
+    [result] = run_all(
+        host.batch(A), [gate(*feeds, min_value=0.9, row_condition=Column("id") < 30)]
+    )
     assert result.result["observed_value"] == pytest.approx(FLEISS)
 
 
@@ -127,3 +130,22 @@ def test_options_name_the_batch_by_its_asset_also_once_saved(host):
 def test_feeds_that_cannot_be_found_or_told_apart_are_refused(feeds):
     with pytest.raises(ValueError, match="feed"):
         gate(*feeds)
+
+
+@pytest.mark.engines("spark")
+@pytest.mark.parametrize("daily", [False, True], ids=["whole", "daily"])
+def test_folders_that_spark_reads_are_feeds(host, daily):
+    def folder(name, labels):
+        (host.folder / name).mkdir()
+        labels.assign(day=date(2027, 1, 2)).to_parquet(host.folder / name / "second.parquet")
+        if daily:
+            A.assign(day=date(2027, 1, 3)).to_parquet(host.folder / name / "third.parquet")
+        asset = host.source.add_directory_parquet_asset(name, data_directory=name)
+        if daily:
+            return asset.add_batch_definition_daily("daily", "day")
+        return asset.add_batch_definition_whole_directory("whole")
+
+    first, *_ = folder("a", A), folder("b", B), folder("c", C)
+    batch = first.get_batch({"year": 2027, "month": 1, "day": 2} if daily else None)
+    [result] = run_all(batch, [gate({"asset": "b"}, {"asset": "c"})])
+    assert result.result["observed_value"] == pytest.approx(FLEISS)

@@ -8,8 +8,6 @@ from typing import Any, NamedTuple, TypeAlias
 from great_expectations.datasource.fluent.interfaces import Batch
 from great_expectations.exceptions.exceptions import NoAvailableBatchesError
 
-from kappa_expectations.gx.compat.engines import without_temporary_table
-
 Parameters: TypeAlias = Mapping[str, Any]
 
 # These say where one asset's own data is, and not which part of it.
@@ -129,7 +127,6 @@ class Split(NamedTuple):
             batch: Batch = self.asset.get_batch(self._request(parameters))
         except NoAvailableBatchesError:
             return None
-        without_temporary_table(batch)
         return batch
 
     def _listed(self) -> list[dict[str, Any]]:

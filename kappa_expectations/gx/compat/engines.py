@@ -82,15 +82,16 @@ def records_of(batch: Any, domain: Mapping[str, Any]) -> Any:
     """The batch's rows that meet the domain's row condition, if it has one."""
     # Loaded into its engine, the batch would become the one that the rest of the suite checks.
     engine, name = batch.data.execution_engine, f"agreement-{id(batch)}"
-    engine.batch_manager.batch_data_cache[name] = batch.data
+    engine.batch_manager.batch_data_cache[name] = _without_temporary_table(batch)
     try:
         return engine.get_domain_records({**domain, "batch_id": name})
     finally:
         del engine.batch_manager.batch_data_cache[name]
 
 
-def without_temporary_table(batch: Any) -> None:
-    """Such a table exists only for the connection that made it, which is not the one that joins."""
-    if getattr(batch.datasource, "create_temp_table", False):
-        spec = type(batch.batch_spec)(batch.batch_spec, create_temp_table=False)
-        batch._data, _ = batch.data.execution_engine.get_batch_data_and_markers(spec)
+def _without_temporary_table(batch: Any) -> Any:
+    """Only the connection that made such a table sees it, and MySQL only once in a query."""
+    if not getattr(batch.datasource, "create_temp_table", False):
+        return batch.data
+    spec = type(batch.batch_spec)(batch.batch_spec, create_temp_table=False)
+    return batch.data.execution_engine.get_batch_data_and_markers(spec)[0]
