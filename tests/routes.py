@@ -1,18 +1,26 @@
 """The sizes at which a route changes, so that a few hundred rows can take every route."""
 
-from kappa_expectations.engines.files import condensing, merging, source, spilling
-from kappa_expectations.io import parquet, reader, records
+from kappa_expectations.engines.files import source, spilling
+from kappa_expectations.engines.memory import adding, condensing, summing, threads
+from kappa_expectations.engines.query import algebra, fetching, sums
+from kappa_expectations.io import grid, json_text, parquet, reader, records
 
 SMALL = [
-    (reader, "BLOCK_CHARACTERS", 200),
+    (reader, "BLOCK_BYTES", 200),
     (records, "_RECORDS_AT_A_TIME", 30),
-    (records, "_CHARACTERS_AT_A_TIME", 70),
+    (json_text, "_CHARACTERS_AT_A_TIME", 70),
     (parquet, "_CELLS_AT_A_TIME", 100),
-    (condensing, "_MOST_NAMED_ROWS", 100),
-    (merging, "_FEWEST_WORTH_MERGING", 20),
+    (grid, "_ROWS_AT_A_TIME", 30),
     (spilling, "_ROWS_IN_A_RUN", 100),
     (spilling, "_ROWS_AT_A_TIME", 100),
-    (source, "MOST_CELLS_HELD", 100),
-    (source, "MOST_KEYS_HELD", 100),
-    (source, "MOST_RATINGS_HELD", 100),
+    (source, "MOST_ROWS_HELD", 100),
+    (source, "CELLS_LISTED_AT_A_TIME", 100),
+    (adding, "_FEWEST_WORTH_MERGING", 20),
+    (condensing, "_MOST_RATINGS_COMPARED", 3),
+    (summing, "_MOST_PAIRS_KEPT", 50),
+    (summing, "_BLOCK", 64),
+    (threads, "_FEWEST_ROWS_FOR_THREADS", 100),
+    (algebra, "ROWS_IN_A_BATCH", 37),
+    (fetching, "SMALL_STATE", 10),
+    (sums, "_SAMPLE", 50),
 ]

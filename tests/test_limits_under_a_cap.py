@@ -10,8 +10,8 @@ SCRIPT = """
 import json, resource
 import numpy as np, sqlalchemy as sa
 import kappa_expectations as kx
-from kappa_expectations.engines.query.source import download
-from kappa_expectations.engines.query.sql import SqlSource, SqlTable
+from kappa_expectations.engines.query.source import QuerySource, download
+from kappa_expectations.engines.query.sql import SqlTable
 from kappa_expectations.model import limits
 from kappa_expectations.model.layouts import Wide
 
@@ -24,8 +24,9 @@ long = {"item_columns": ["i"], "rater_column": "r", "label_column": "a"}
 database = sa.create_engine("duckdb:///:memory:", connect_args={"config": {"threads": 2}}).connect()
 
 def rows(n):
-    return sa.text(f"SELECT range // 2000 AS a, mod(range, 2000) AS b FROM range({n})")
+    return sa.text(f"SELECT range // 5000 AS a, mod(range, 5000) AS b FROM range({n})")
 
+too_many = SqlTable(database, rows(limits.PATTERNS.most + 1))
 attempts = {
     "LABELS": lambda: kx.cohen_kappa(ids, ids),
     "RATIO_VALUES": lambda: kx.cohen_kappa(
@@ -37,7 +38,7 @@ attempts = {
         {"i": ids % 30, "r": ids // 210, "a": ids % 4}, **long, for_each="rater_pair"
     ).groups,
     "ITEMS": lambda: kx.agreement({**flags, "n": ids % 5 + 2**40}, **pair, count_column="n"),
-    "PATTERNS": lambda: SqlSource(database, rows(3_000_000)).count(Wide(("a", "b"))),
+    "PATTERNS": lambda: QuerySource(too_many).count(Wide(("a", "b"))),
     "CROSS_SOURCE_ROWS": lambda: download(SqlTable(database, rows(10**8)), ["a"], [], "the batch"),
 }
 outcomes = {}

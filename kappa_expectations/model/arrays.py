@@ -5,7 +5,6 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -36,6 +35,11 @@ def max_by(index: Ints, values: Reals, size: int) -> Reals:
     return largest
 
 
+def narrowest(most: int) -> np.dtype[Any]:
+    """The smallest signed type that holds numbers up to this."""
+    return np.min_scalar_type(-most - 1)
+
+
 def fractions(values: Reals) -> Reals:
     """Each number as the decimal that it prints as, so 0.1 is one tenth."""
     exact = [Fraction(str(value)) for value in values.ravel().tolist()]
@@ -60,9 +64,10 @@ def dense_ids(keys: Ints) -> tuple[Ints, Ints]:
 def _sparse_ids(keys: Ints) -> tuple[Ints, Ints]:
     """Hashing is quicker when few keys are distinct, and sorting when many are."""
     sample = keys[:: len(keys) // _SAMPLE + 1]
-    if len(pd.unique(sample)) * 2 < len(sample):
-        ids, distinct = pd.factorize(keys, sort=True)
-        return ids, distinct
+    if len(np.unique(sample)) * 2 < len(sample):
+        hashed = pa.array(keys).dictionary_encode()
+        distinct, ids = np.unique(hashed.dictionary.to_numpy(), return_inverse=True)
+        return ids[hashed.indices.to_numpy()], distinct
     ordered, order = sorted_with_order(keys.astype(np.int64, copy=False))
     heads, ids = run_heads(ordered), np.empty(len(keys), np.int64)
     ids[order] = heads.cumsum() - 1

@@ -1,12 +1,13 @@
 """Where the ratings are in a table. Equal layouts need the same count, so they share one."""
 
-import difflib
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from kappa_expectations.model.reasons import DataError, Problem, Reason
-from kappa_expectations.model.wording import listed, quoted
+from kappa_expectations.model import limits
+from kappa_expectations.model.names import candidates, find_columns
+from kappa_expectations.model.wording import quoted
 
 
 @dataclass(frozen=True)
@@ -18,16 +19,41 @@ class ScoreRequest:
     may_sum: bool
 
 
+class _Untilmoved:
+    segments: tuple[str, ...]
+    scores: ScoreRequest | None
+
+
 @dataclass(frozen=True, kw_only=True)
-class _Traits:
+class _Traits(_Untilmoved):
     """The columns that describe an item and do not rate it. An engine counts by them all alike."""
 
     clusters: tuple[str, ...] = ()
     weight: str | None = None
+    list_labels: bool = False
+
+    @property
+    @abstractmethod
+    def label_columns(self) -> tuple[str, ...]: ...
+
+    @property
+    def draws(self) -> tuple[str, ...]:
+        """The columns that tell how the items were drawn."""
+        return _distinct(*self.clusters, self.weight)
 
     @property
     def traits(self) -> tuple[str, ...]:
-        return _distinct(*self.segments, *self.clusters, self.weight)  # type: ignore[attr-defined]
+        return _distinct(*self.segments, *self.draws)
+
+    @property
+    def may_sum(self) -> bool:
+        return bool(self.scores and self.scores.may_sum and not self.draws)
+
+    def limit_of(self, column: str) -> limits.Limit:
+        """On its distinct values. Sets and spans may be as many as the items."""
+        if column in self.label_columns and not self.list_labels:
+            return limits.LABELS
+        return limits.SEGMENTS if column in self.segments else limits.PATTERNS
 
 
 @dataclass(frozen=True)
@@ -38,6 +64,14 @@ class Wide(_Traits):
     segments: tuple[str, ...] = ()
     count_column: str | None = None
     scores: ScoreRequest | None = None
+
+    @property
+    def label_columns(self) -> tuple[str, ...]:
+        return self.raters
+
+    @property
+    def may_sum(self) -> bool:
+        return super().may_sum and self.count_column is None
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -54,8 +88,15 @@ class Long(_Traits):
     segments: tuple[str, ...] = ()
     order: str | None = None
     scores: ScoreRequest | None = None
-    needs_rater_names: bool = False
+    needs_rater_names: bool = field(default=False, compare=False)  # Until callers have moved.
     as_of: str | None = None
+
+    @property
+    def label_columns(self) -> tuple[str, ...]:
+        return (self.label,)
+
+    def limit_of(self, column: str) -> limits.Limit:
+        return limits.RATERS if column == self.rater else super().limit_of(column)
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -100,6 +141,10 @@ class Join(_Traits):
         return tuple(feed.name for feed in self.feeds)
 
     @property
+    def label_columns(self) -> tuple[str, ...]:
+        return tuple(feed.label for feed in self.feeds)
+
+    @property
     def columns(self) -> tuple[str, ...]:
         return self.required(0)
 
@@ -115,6 +160,11 @@ class Join(_Traits):
         return (
             _distinct(*self.traits, order if order == self.feeds[0].order else None) if at else ()
         )
+
+    @property
+    def unfiltered_columns(self) -> tuple[str, ...]:
+        """What tells the keys that the batch had before a row condition."""
+        return _distinct(*self.feeds[0].keys, self.feeds[0].order if self.as_of else None)
 
     def place(self, at: int) -> str:
         """The feed in a message."""
@@ -134,9 +184,11 @@ class Join(_Traits):
     def other_columns(self, available: Iterable[str]) -> tuple[str, ...]:
         return self.read_from(1, list(available))
 
-    def read_from(self, at: int, available: Collection[str]) -> tuple[str, ...]:
+    def read_from(self, at: int, available: Sequence[str]) -> tuple[str, ...]:
         """The columns to read from the feed at this place, given those that it has."""
-        return _distinct(*self.required(at), *(n for n in self.optional(at) if n in available))
+        return _distinct(
+            *self.required(at), *(n for n in self.optional(at) if candidates(n, available))
+        )
 
 
 def pair_names(label: str, other_label: str) -> tuple[str, str]:
@@ -147,28 +199,7 @@ def pair_names(label: str, other_label: str) -> tuple[str, str]:
 Layout: TypeAlias = Wide | Long | Join
 
 
-def require_columns(
-    wanted: Iterable[str], available: Sequence[str], where: str = "the batch"
-) -> None:
-    problems, unlike = [], []
-    by_folded = {column.casefold(): column for column in available}
-    for name in wanted:
-        copies = available.count(name)
-        if copies > 1:
-            message = f"{where} has {copies} columns named {quoted(name)}; rename all but one"
-            problems.append(Problem(Reason.UNSUPPORTED_VALUES, message))
-        elif not copies and (matches := difflib.get_close_matches(name.casefold(), by_folded)):
-            near = listed([by_folded[match] for match in matches])
-            message = f"{where} has no column {quoted(name)}; the nearest names are {near}"
-            problems.append(Problem(Reason.MISSING_COLUMN, message))
-        elif not copies:
-            unlike.append(name)
-    if unlike:
-        held = f"its columns are {listed(available, most=10)}" if available else "it has no columns"
-        message = f"{where} has no column {' or '.join(map(quoted, unlike))}; {held}"
-        problems.append(Problem(Reason.MISSING_COLUMN, message))
-    if problems:
-        raise DataError(*problems)
+require_columns = find_columns  # Until callers have moved.
 
 
 def _distinct(*names: str | None) -> tuple[str, ...]:

@@ -59,17 +59,24 @@ class Presence:
     others: Mapping[str, Others] = field(default_factory=dict)
 
 
+class Given(NamedTuple):
+    """Every item's ratings, however few. An item that was withheld weighs nothing."""
+
+    ratings: Ratings
+    source_units: Ints
+    raters: Sequence[str]
+    scale: Scale
+
+
 @dataclass(frozen=True)
 class Rated:
     """Any `problems` mean that no coefficient may be given. `hints` explain poor coverage.
 
     `source_units` says which of the state's patterns or items each unit of `sample` came from.
-    `raters` is empty where the engine left out the names of a crowd. `gaps` counts the items
-    that each rater column has no label for.
+    Where the engine sent only sums, nothing is `given` and it counted `n_disputed`.
     """
 
     raters: Sequence[str]
-    n_raters: int
     scale: Scale
     sample: Sample
     source_units: Ints
@@ -77,8 +84,19 @@ class Rated:
     total_items: int
     left_out: dict[str, int]
     presence: Presence
+    given: Given | None = None
     segments: Segments | None = None
-    gaps: dict[str, int] = field(default_factory=dict)
+    n_disputed: int | None = None
     duplicates: dict[str, int] = field(default_factory=dict)
     problems: Sequence[Problem] = ()
     hints: Sequence[str] = ()
+
+    @property
+    def n_raters(self) -> int:
+        return len(self.raters)
+
+    @property
+    def gaps(self) -> dict[str, int]:
+        """The items that each rater has a row or key for, but no label."""
+        blank = self.presence.listed - self.presence.rated
+        return {self.presence.raters[at]: int(blank[at]) for at in blank.nonzero()[0].tolist()}

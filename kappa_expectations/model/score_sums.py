@@ -1,15 +1,18 @@
 """The sums that interval alpha and the ICC need, whose size does not grow with the items."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
 
-from kappa_expectations.model.arrays import Ints, Reals, max_by, sum_by
+from kappa_expectations.model.arrays import Ints, Reals, example_rows, max_by, sum_by
 
 ITEM, SIZE, TOTAL, SQUARES, SPREAD = range(5)
+# Only a panel's ratings tell which rater is weak, so they are kept for as long as that is asked.
+MOST_PANEL_SCORES_KEPT = 10_000_000
+_HANDFUL, _LARGE_SHARE = 5, 0.25
 
 
 def item_features(size: Any, first: Any, gaps: Any, squared_gaps: Any) -> list[Any]:
@@ -53,19 +56,64 @@ class ScoreSums:
     high: Reals
     n_raters: int
 
+    @classmethod
+    def stacked(cls, parts: Sequence["ScoreSums"]) -> "ScoreSums":
+        """The groups of them all."""
+        arrays = ((own.products, own.centres, own.rater_totals, own.low, own.high) for own in parts)
+        products, centres, totals, low, high = map(np.concatenate, zip(*arrays, strict=True))
+        return cls(products, centres, totals, low, high, parts[0].n_raters)
+
     def merged(self, group: Ints, n_groups: int) -> "ScoreSums":
-        """Add up parts that share their centres."""
+        """Add up the parts of each group, about the centres of its largest."""
 
         def added(parts: Reals) -> Reals:
             merged = np.zeros((n_groups, *parts.shape[1:]))
             np.add.at(merged, group, parts)
             return merged
 
-        return ScoreSums(
-            added(self.products),
-            self.centres[:1].repeat(n_groups, axis=0),
-            added(self.rater_totals),
-            -max_by(group, -self.low, n_groups),
-            max_by(group, self.high, n_groups),
-            self.n_raters,
-        )
+        by_size = self.products[:, ITEM, ITEM].argsort()
+        centres = self.centres[by_size[example_rows(group[by_size], n_groups)]]
+        with np.errstate(all="ignore"):
+            moved = self._about(centres[group])
+            products, totals = added(moved.products), added(moved.rater_totals)
+        extremes = -max_by(group, -self.low, n_groups), max_by(group, self.high, n_groups)
+        return ScoreSums(products, centres, totals, *extremes, self.n_raters)
+
+    def _about(self, centres: Reals) -> "ScoreSums":
+        """With other centres, which make each feature a weighted sum of the old ones.
+
+        Where the raters' centres move apart, an item's SQUARES and SPREAD gain an amount that is
+        known only on average. The ICC uses it only in sums, or where it cancels.
+        """
+        n, k = self.products[:, ITEM, ITEM, None], centres.shape[1]
+        moves = self.centres - centres
+        common = moves.mean(axis=1)
+        apart = moves - common[:, None]
+        gain = (apart * (2 * self.rater_totals / np.maximum(n, 1) + apart)).sum(axis=1)
+        change = np.tile(np.eye(5), (len(n), 1, 1))
+        change[:, TOTAL, SIZE] = common
+        change[:, SQUARES, TOTAL], change[:, SQUARES, SIZE] = 2 * common, common**2
+        change[:, SQUARES, ITEM], change[:, SPREAD, ITEM] = gain, 2 * k * gain / max(k - 1, 1)
+        products = change @ self.products @ change.transpose(0, 2, 1)
+        totals = self.rater_totals + n * moves
+        return replace(self, products=products, centres=centres, rater_totals=totals)
+
+    def may_rest_on_outliers(self) -> bool:
+        """Whether a few items, or many at one far-out score, could hold much of the variance.
+
+        For a single group.
+        """
+        n, count, total = self.products[0, ITEM, :3]
+        mean = self.centres.mean() + total / count
+        products = self._about(np.full_like(self.centres, mean)).products[0]
+        second = products[ITEM, SQUARES] / count
+        third, fourth = products[[TOTAL, SQUARES], SQUARES] / products[SIZE, SIZE]
+        ends = self.low[0] - mean, self.high[0] - mean
+        for near, far in (ends, ends[::-1]):
+            # This is above zero only between the far end and the third of the range at the other.
+            between = -np.poly([near, near, near + (far - near) / 3, far])
+            is_cut_off = between @ [fourth, third, second, 0, 1] <= 0
+            held = max(_HANDFUL * far**2 / n, fourth / far**2 if is_cut_off and far else 0)
+            if held >= _LARGE_SHARE * second:
+                return True
+        return False

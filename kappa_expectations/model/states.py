@@ -1,18 +1,18 @@
 """What an engine returns: counts of the data as it is spelled, with nulls kept visible."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 
+from kappa_expectations.model import score_sums
 from kappa_expectations.model.arrays import Bools, Ints, Reals
+from kappa_expectations.model.gaps import looks_like_a_code
 from kappa_expectations.model.layouts import Layout
 from kappa_expectations.model.score_sums import ScoreSums
-
-if TYPE_CHECKING:
-    import pandas as pd
+from kappa_expectations.model.values import LARGEST_NUMBER, meaning, plain
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,10 @@ class Tally:
     rows: Ints
     ids: pa.Table | None = None
 
+    @property
+    def size(self) -> int:
+        return len(self.rows)
+
 
 @dataclass(frozen=True)
 class JoinTally:
@@ -78,6 +82,10 @@ class JoinTally:
         return self.feed_rows
 
     @property
+    def size(self) -> int:
+        return len(self.keys)
+
+    @property
     def matches(self) -> int:
         """The keys that every feed holds."""
         return int(self.keys[np.logical_and.reduce(self.feed_rows)].sum())
@@ -86,7 +94,11 @@ class JoinTally:
     def few_keys_match(self) -> bool:
         """Whether it is worth a second look, to count `loose_matches`."""
         held = (self.keys[(rows > 0) & ~self.null_key].sum() for rows in self.feed_rows)
-        return bool(self.matches < 0.95 * min(held))
+        return are_few(self.matches, held)
+
+
+def are_few(matches: int, keys_held: Iterable[int]) -> bool:
+    return bool(matches < 0.95 * min(keys_held))
 
 
 @dataclass(frozen=True)
@@ -94,34 +106,79 @@ class ItemTally:
     """The long layout: the rows of some items, each of which stands for `items` alike ones.
 
     `unit` says which of those items a row belongs to. A row with no item id is an item of its
-    own. Where an engine has left out the names of a crowd, `crowd_size` counts them, and `rater`
-    only tells one item's raters apart.
+    own. Where an engine has merged equal rows, `copies` counts them.
     """
 
     unit: Ints
     rater: Coded
     label: Column
     traits: dict[str, Coded]
-    order: "pd.Series | None"
+    order: pa.ChunkedArray | None
     copies: Ints | None
     items: Ints
     null_key: Bools
     ids: pa.Table
-    crowd_size: int | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.unit)
+
+    def standing_for(self, items: Ints) -> "ItemTally":
+        """With these counts, and without the items that stand for none."""
+        if (kept := items > 0).all():
+            return replace(self, items=items)
+        rows = kept[self.unit].nonzero()[0]
+        return ItemTally(
+            unit=(kept.cumsum() - 1)[self.unit[rows]],
+            rater=self.rater.take(rows),
+            label=self.label.take(rows),
+            traits={name: column.take(rows) for name, column in self.traits.items()},
+            order=None if self.order is None else self.order.take(rows),
+            copies=None if self.copies is None else self.copies[rows],
+            items=items[kept],
+            null_key=self.null_key[kept],
+            ids=self.ids.filter(kept),
+        )
 
 
 @dataclass(frozen=True)
 class ScoreTally:
-    """Continuous scores that an engine has summed, in one part for each pattern of segments."""
+    """Continuous scores that an engine has summed, in one part for each pattern of segments.
+
+    `counts` has three rows: each rater's items listed, scored and compared. `ends` includes the
+    lowest and highest of all scores, compared or not. Each rater's `words` were taken for gaps.
+    """
 
     raters: tuple[str, ...]
-    segments: dict[str, Coded]
+    traits: dict[str, Coded]
     sums: ScoreSums
     items: Ints
-    rows_given: Ints
-    scores_given: Ints
-    scores_compared: Ints
+    counts: Ints
+    ends: Reals
+    n_disputed: int
+    words: tuple[frozenset[object], ...]
     left_out: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def size(self) -> int:
+        return len(self.items)
+
+    @property
+    def suffices(self) -> bool:
+        """Whether the scores themselves would give no other result, so need not be kept."""
+        if not self.counts[2].any() or not all(map(_is_word, frozenset().union(*self.words))):
+            return False
+        ends = np.fmin.reduce(self.ends), np.fmax.reduce(self.ends)
+        if any(abs(end) > LARGEST_NUMBER or looks_like_a_code(end) for end in ends):
+            return False
+        width = len(self.raters)
+        if width > 2 and width * self.items.sum() <= score_sums.MOST_PANEL_SCORES_KEPT:
+            return False
+        return not self.sums.merged(self.items * 0, 1).may_rest_on_outliers()
+
+
+def _is_word(cell: object) -> bool:
+    return isinstance(cell, str) and isinstance(meaning(plain(cell) or ""), str)
 
 
 State: TypeAlias = Tally | JoinTally | ItemTally | ScoreTally

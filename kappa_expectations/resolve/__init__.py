@@ -19,5 +19,5 @@ def resolve(state: State, layout: Layout, policy: Policy) -> Rated:
         case JoinTally() as keys, Join() as join:
             return resolve_join(keys, join, policy)
         case ScoreTally() as sums, _:
-            return resolve_sums(sums, layout)
+            return resolve_sums(sums, layout, policy)
     raise TypeError(f"{type(state).__name__} is not a count of a {type(layout).__name__} layout")

@@ -11,29 +11,26 @@ from kappa_expectations.model.rated import Rated
 from kappa_expectations.model.reasons import Problem, Reason
 from kappa_expectations.model.states import JoinTally
 from kappa_expectations.model.wording import counted, listed
+from kappa_expectations.resolve.drawing import weighs_something
 from kappa_expectations.resolve.repeats import first_key, remedy
-from kappa_expectations.resolve.wide import rate_rows
+from kappa_expectations.resolve.wide import Rows, rate_rows
 
 
 def resolve_join(tally: JoinTally, layout: Join, policy: Policy) -> Rated:
-    held = np.array(tally.feed_rows) > 0
-    repeats = [(rows > 1) & ~tally.null_key & (tally.keys > 0) for rows in tally.feed_rows]
+    held, repeats = np.array(tally.feed_rows) > 0, np.array(tally.feed_rows) > 1
     repeated, matched = np.logical_or.reduce(repeats), held.sum(axis=0, dtype=np.int16) > 1
+    tally = replace(tally, keys=tally.keys * (repeated | weighs_something(tally.traits, layout)))
     alone = ~tally.null_key & ~repeated & ~matched
     # Which row's label stands for a key that repeats is up to the engine, so none does.
     labels = [
         label.take(np.where(own, -1, np.arange(len(own)))) if own.any() else label
         for label, own in zip(tally.labels, repeats, strict=True)
     ]
-    rated = rate_rows(
-        dict(zip(layout.raters, labels, strict=True)),
-        tally.keys.astype(float),
-        {name: tally.traits[name] for name in layout.segments},
-        policy,
-        withheld=tally.null_key | repeated,
-        keyless=tally.null_key,
-        in_segments=matched | held[list(tally.has_traits)].any(axis=0),
-    )
+    columns, items = dict(zip(layout.raters, labels, strict=True)), tally.keys.astype(float)
+    keyed = items * ~tally.null_key
+    in_segments = (matched & ~repeated) | held[list(tally.has_traits)].any(axis=0)
+    rows = Rows(columns, tally.traits, items, keyed, keyed * ~repeated, in_segments)
+    rated = rate_rows(rows, layout, policy)
 
     def n_keys(where: Bools) -> int:
         return int(tally.keys[where].sum())
@@ -45,25 +42,27 @@ def resolve_join(tally: JoinTally, layout: Join, policy: Policy) -> Rated:
     else:
         left_out |= {"only_in_one_feed": n_keys(alone)}
     left_out |= {"null_key": n_keys(tally.null_key), "duplicates": n_keys(repeated)}
-    absent = [n_keys(~own & alone) for own in held]
     problems = [
-        _repeated_keys(tally, where, layout.place(at), policy)
+        _repeated_keys(tally, where & (tally.keys > 0), layout.place(at), policy)
         for at, where in enumerate(repeats)
-        if where.any() and policy.on_duplicates != "drop"
+        if n_keys(where) and policy.on_duplicates != "drop"
     ]
-    listed_by = np.array([n_keys(own & ~tally.null_key) for own in held])
+    presence = replace(
+        rated.presence,
+        listed=np.array([n_keys(own & ~tally.null_key) for own in held]),
+        rated=rated.presence.rated + list(map(n_keys, repeats)),
+    )
     return replace(
         rated,
         left_out=left_out,
-        presence=replace(rated.presence, listed=listed_by),
-        gaps={name: n - absent[layout.raters.index(name)] for name, n in rated.gaps.items()},
+        presence=presence,
         problems=[*problems, *rated.problems],
         hints=_loose_keys(tally, layout),
     )
 
 
 def _loose_keys(tally: JoinTally, layout: Join) -> list[str]:
-    if tally.loose_matches is None or tally.loose_matches <= tally.matches:
+    if (tally.loose_matches or 0) <= tally.matches or not tally.few_keys_match:
         return []
     return [
         f"{counted(tally.matches, 'key')} matched, but {tally.loose_matches:,} would if letter "

@@ -5,30 +5,39 @@ from dataclasses import replace
 
 import numpy as np
 
-from kappa_expectations.model import limits
 from kappa_expectations.model.arrays import Bools, Ints, combined_ids, sorted_with_order, sum_by
 from kappa_expectations.model.layouts import Long
 from kappa_expectations.model.policy import Policy, Reading
-from kappa_expectations.model.rated import Presence, Rated, Segments
+from kappa_expectations.model.rated import Given, Presence, Rated, Segments
 from kappa_expectations.model.ratings import Ratings
 from kappa_expectations.model.reasons import Problem, Reason
 from kappa_expectations.model.states import ItemTally
 from kappa_expectations.model.wording import counted, listed, quoted
 from kappa_expectations.resolve.columns import Cells, read_columns
+from kappa_expectations.resolve.drawing import as_drawn, traits_of_items, weighs_something
+from kappa_expectations.resolve.raters import for_raters, rater_ids
 from kappa_expectations.resolve.repeats import Settled, first_key, remedy, settle_repeats
-from kappa_expectations.resolve.segments import distinct_values, segment_ids
+from kappa_expectations.resolve.segments import segment_ids
 from kappa_expectations.resolve.usable import Usable, keep_alike, keep_usable
 
 
 def resolve_long(tally: ItemTally, layout: Long, policy: Policy) -> Rated:
-    rater, raters = _rater_ids(tally, layout)
-    cells = _read_labels(tally, layout, rater, raters, policy)
+    if layout.weight is not None:
+        tally = tally.standing_for(
+            tally.items * weighs_something(traits_of_items(tally, layout), layout)
+        )
+    rater, raters = rater_ids(tally, layout.rater)
+
+    def place(at: int) -> str:
+        column = f"column {quoted(layout.label)}"
+        return f"{column} (rater {quoted(raters[at])})" if at < len(raters) else column
+
+    cells = read_columns([tally.label], rater, raters, place, for_raters(policy, raters))
     has_rater = rater < len(raters)
-    rows = (cells.present & has_rater).nonzero()[0]
-    pair = tally.unit.astype(np.int64) * max(len(raters), 1) + rater
-    pair, order = sorted_with_order(pair if len(rows) == len(pair) else pair[rows])
-    rows = order if len(rows) == len(rater) else rows[order]
-    settled = settle_repeats(tally, rows, pair, cells.label, layout.order)
+    pair, rows = sorted_with_order(tally.unit.astype(np.int64) * (len(raters) + 1) + rater)
+    if not has_rater.all():
+        pair, rows = pair[has_rater[rows]], rows[has_rater[rows]]
+    settled = settle_repeats(tally, rows, pair, cells, layout.order)
 
     conflicted = np.zeros(len(tally.items), bool)
     conflicted[tally.unit[settled.unsettled]] = True
@@ -57,62 +66,34 @@ def resolve_long(tally: ItemTally, layout: Long, policy: Policy) -> Rated:
     }
     left_out["missing_label"] = total_items - n_items - sum(left_out.values())
     left_out["no_rater_id"] = _count_rows(tally, ~has_rater)
-    segments = (
-        _segments(tally, layout, settled.kept, candidates, usable) if layout.segments else None
-    )
-    n_raters = tally.crowd_size or len(usable.raters)
+    sample = as_drawn(usable.ratings, traits_of_items(tally, layout), usable.units, layout)
+    usable = usable._replace(ratings=sample)
     return Rated(
-        raters=() if tally.crowd_size else usable.raters,
-        n_raters=n_raters,
+        raters=usable.raters,
         scale=usable.scale,
-        sample=replace(usable.ratings, n_raters=max(n_raters, usable.ratings.n_raters)),
+        sample=sample,
         source_units=usable.units,
         n_items=n_items,
         total_items=total_items,
         left_out=left_out,
         presence=_presence(tally, rater, raters, settled),
-        segments=segments,
+        given=Given(candidates, np.arange(len(tally.items)), raters, cells.scale),
+        segments=_segments(tally, layout.segments, settled.kept, candidates, usable),
         duplicates=settled.counts,
         problems=problems,
     )
 
 
-def _rater_ids(tally: ItemTally, layout: Long) -> tuple[Ints, list[str]]:
-    """Each row's index into the rater names. A row with no rater gets the index after the last."""
-    codes, values = distinct_values(layout.rater, tally.rater)
-    limits.RATERS.enforce(len(values))
-    return codes, [str(value) for value in values if value is not None]
-
-
-def _read_labels(
-    tally: ItemTally, layout: Long, rater: Ints, raters: Sequence[str], policy: Policy
-) -> Cells:
-    column = f"column {quoted(layout.label)}"
-    if tally.crowd_size:
-        return read_columns([tally.label], np.zeros_like(rater), [""], lambda _: column, policy)
-
-    def place(at: int) -> str:
-        return f"{column} (rater {quoted(raters[at])})" if at < len(raters) else column
-
-    return read_columns([tally.label], rater, raters, place, policy)
-
-
 def _presence(tally: ItemTally, rater: Ints, raters: Sequence[str], settled: Settled) -> Presence:
-    if tally.crowd_size:
-        return Presence((), np.zeros(0, np.int64), np.zeros(0, np.int64))
-    size, items = len(raters) + 1, np.where(tally.null_key, 0, tally.items)
+    items = np.where(tally.null_key, 0, tally.items)
 
     def by_rater(rows: Ints) -> Ints:
-        return sum_by(rater[rows], items[tally.unit[rows]], size)[:-1].astype(np.int64)
+        some = slice(None) if len(rows) == len(rater) else rows
+        return sum_by(rater[some], items[tally.unit[some]], len(raters)).astype(np.int64)
 
-    rated = by_rater(
-        np.setdiff1d(settled.kept, settled.unsettled) if len(settled.unsettled) else settled.kept
-    )
-    if len(settled.kept) == len(rater):
-        return Presence(raters, rated, rated)
-    return Presence(
-        raters, by_rater(combined_ids([(tally.unit, len(items)), (rater, size)])[1]), rated
-    )
+    listed = by_rater(settled.listed)
+    rated = listed if len(settled.kept) == len(settled.listed) else by_rater(settled.kept)
+    return Presence(raters, listed, rated)
 
 
 def _count_rows(tally: ItemTally, where: Bools) -> int:
@@ -140,10 +121,12 @@ def _conflicts(
 
 
 def _segments(
-    tally: ItemTally, layout: Long, kept: Ints, candidates: Ratings, whole: Usable
-) -> Segments:
+    tally: ItemTally, names: Sequence[str], kept: Ints, candidates: Ratings, whole: Usable
+) -> Segments | None:
     """A segment holds rows, so an item whose rows span segments counts in each of them."""
-    segment, keys = segment_ids({name: tally.traits[name] for name in layout.segments})
+    if not names:
+        return None
+    segment, keys = segment_ids({name: tally.traits[name] for name in names})
     part, examples = combined_ids([(tally.unit, len(tally.items)), (segment, len(keys))])
     _, order = sorted_with_order(part[kept])
     parts = replace(
@@ -156,5 +139,4 @@ def _segments(
         n_groups=len(keys),
     )
     totals = sum_by(parts.group, tally.items[tally.unit[examples]], len(keys))
-    sample = keep_alike(parts, whole)
-    return Segments(keys, replace(sample, n_raters=tally.crowd_size or sample.n_raters), totals)
+    return Segments(keys, keep_alike(parts, tally.unit[examples], whole), totals)

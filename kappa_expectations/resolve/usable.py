@@ -45,9 +45,12 @@ def keep_usable(candidates: Ratings, raters: Sequence[str], scale: Scale, design
     return Usable(ratings, units, names, scale, problems, rater_ids, label_ids, required_size)
 
 
-def keep_alike(candidates: Ratings, whole: Usable) -> Ratings:
-    """The usable parts of the same items, split another way and numbered as in `whole`."""
-    ratings = candidates.take(_usable_units(candidates, whole.required_size).nonzero()[0])
+def keep_alike(candidates: Ratings, source: Ints, whole: Usable) -> Ratings:
+    """The usable parts of the same items, which `source` names, numbered as in `whole`."""
+    parts = _usable_units(candidates, whole.required_size).nonzero()[0]
+    parts = parts[np.isin(source[parts], whole.units)]
+    units = np.searchsorted(whole.units, source[parts])
+    ratings = candidates.take(parts).drawn_as(whole.ratings, units)
     label = ratings.label
     return replace(
         ratings,

@@ -2,20 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from kappa_expectations.model import limits
-from kappa_expectations.model.arrays import Bools, Reals, sum_by
-from kappa_expectations.model.layouts import Wide
+from kappa_expectations.model.arrays import Bools, Ints, Reals, sum_by
+from kappa_expectations.model.layouts import Join, Wide
 from kappa_expectations.model.policy import Policy, Reading
-from kappa_expectations.model.rated import Rated, Segments
+from kappa_expectations.model.rated import Given, Rated, Segments
 from kappa_expectations.model.ratings import Ratings
 from kappa_expectations.model.reasons import Reason, data_error
 from kappa_expectations.model.states import Coded, Column, Tally
 from kappa_expectations.model.values import Label, meaning
 from kappa_expectations.model.wording import listed, quoted
-from kappa_expectations.resolve.columns import read_columns
+from kappa_expectations.resolve.columns import Cells, read_columns
+from kappa_expectations.resolve.drawing import as_drawn, weighs_something
 from kappa_expectations.resolve.presence import presence_in_grid
 from kappa_expectations.resolve.segments import distinct_values, segment_ids
 from kappa_expectations.resolve.usable import keep_usable
@@ -23,57 +25,52 @@ from kappa_expectations.resolve.usable import keep_usable
 
 def resolve_wide(tally: Tally, layout: Wide, policy: Policy) -> Rated:
     coded = {name: column for name, column in tally.columns.items() if isinstance(column, Coded)}
-    items = tally.rows.astype(float)
+    items = tally.rows.astype(float) * weighs_something(coded, layout)
     if layout.count_column is not None:
         items *= _item_counts(layout.count_column, coded[layout.count_column])
         limits.ITEMS.enforce(items.sum())
-    return rate_rows(
-        {name: tally.columns[name] for name in layout.raters},
-        items,
-        {name: coded[name] for name in layout.segments},
-        policy,
-    )
+    columns = {name: tally.columns[name] for name in layout.raters}
+    return rate_rows(Rows(columns, coded, items, items, items), layout, policy)
 
 
-def rate_rows(
-    columns: Mapping[str, Column],
-    items: Reals,
-    segments: Mapping[str, Coded],
-    policy: Policy,
-    *,
-    withheld: Bools | None = None,
-    keyless: Bools | None = None,
-    in_segments: Bools | None = None,
-) -> Rated:
-    """Each row stands for `items` items. `withheld` rows count only towards the total.
+class Rows(NamedTuple):
+    """Rows of cells, each of which stands for `items` items.
 
-    Only usable rows, and others that are `in_segments`, belong to a segment.
+    Of these, the `keyed` ones count towards a rater's presence and the `offered` ones may be
+    compared. With `in_segments`, only those rows belong to a segment.
     """
-    rows = np.arange(len(items))
-    if not items.all():
-        # A row that stands for no items is not there, and nor are its labels.
-        rows = items.nonzero()[0]
-        columns = {name: column.take(rows) for name, column in columns.items()}
-        segments = {name: column.take(rows) for name, column in segments.items()}
-        items = items[rows]
-        withheld = None if withheld is None else withheld[rows]
-        keyless = None if keyless is None else keyless[rows]
-        in_segments = None if in_segments is None else in_segments[rows]
-    raters = list(columns)
-    rater = np.tile(np.arange(len(raters), dtype=np.int32), len(items))
-    scale, label, present, problems = read_columns(
-        list(columns.values()), rater, raters, lambda at: f"column {quoted(raters[at])}", policy
-    )
-    size = np.full(len(items), len(raters))
-    weight = items if withheld is None else np.where(withheld, 0, items)
-    gaps, grid = {}, present.reshape(len(items), len(raters))
+
+    columns: Mapping[str, Column]
+    traits: Mapping[str, Coded]
+    items: Reals
+    keyed: Reals
+    offered: Reals
+    in_segments: Bools | None = None
+
+    def take(self, rows: Ints) -> "Rows":
+        return Rows(
+            {name: column.take(rows) for name, column in self.columns.items()},
+            {name: column.take(rows) for name, column in self.traits.items()},
+            self.items[rows],
+            self.keyed[rows],
+            self.offered[rows],
+            None if self.in_segments is None else self.in_segments[rows],
+        )
+
+
+def rate_rows(every: Rows, layout: Wide | Join, policy: Policy) -> Rated:
+    # A row that stands for no items is not there, and nor are its labels.
+    places = every.items.nonzero()[0]
+    rows = every if len(places) == len(every.items) else every.take(places)
+    raters, n_rows = layout.raters, len(places)
+    rater, (scale, label, present, problems) = read_grid(rows.columns, n_rows, policy)
+    size, given = np.full(n_rows, len(raters)), present.reshape(n_rows, len(raters))
     if not present.all():
-        gaps = {name: int(weight[~grid[:, at]].sum()) for at, name in enumerate(raters)}
-        size, rater, label = grid.sum(axis=1), rater[present], label[present]
+        size, rater, label = given.sum(axis=1), rater[present], label[present]
     candidates = Ratings(
         size=size,
-        weight=weight,
-        group=np.zeros(len(items), np.int64),
+        weight=rows.offered,
+        group=np.zeros(n_rows, np.int64),
         rater=rater,
         label=label,
         n_groups=1,
@@ -81,29 +78,40 @@ def rate_rows(
         n_labels=None if policy.reading is Reading.SCORE else len(scale.labels),
     )
     usable = keep_usable(candidates, raters, scale, policy.design)
-    n_items = int(usable.ratings.weight.sum())
-    keyed = items if keyless is None else np.where(keyless, 0, items)
-    split = None
-    if segments:
-        members = np.arange(len(items)) if in_segments is None else in_segments.nonzero()[0]
-        ids, keys = segment_ids({name: column.take(members) for name, column in segments.items()})
-        group = ids[np.searchsorted(members, usable.units)]
-        sample = replace(usable.ratings, group=group, n_groups=len(keys))
-        split = Segments(keys, sample, sum_by(ids, items[members], len(keys)))
+    sample = as_drawn(usable.ratings, rows.traits, usable.units, layout)
+    n_items = int(sample.weight.sum())
     return Rated(
         raters=usable.raters if n_items else raters,
-        n_raters=len(usable.raters) if n_items else len(raters),
         scale=usable.scale,
-        sample=usable.ratings,
-        source_units=rows[usable.units],
+        sample=sample,
+        source_units=places[usable.units],
         n_items=n_items,
-        total_items=int(items.sum()),
-        left_out={"missing_label": int(weight.sum()) - n_items},
-        presence=presence_in_grid(raters, scale.labels, candidates, grid, keyed),
-        segments=split,
-        gaps=gaps,
+        total_items=int(rows.items.sum()),
+        left_out={"missing_label": int(rows.offered.sum()) - n_items},
+        presence=presence_in_grid(raters, scale.labels, candidates, given, rows.keyed),
+        given=Given(candidates, places, raters, scale),
+        segments=_segments(rows, layout.segments, sample, usable.units),
         problems=problems + usable.problems,
     )
+
+
+def read_grid(columns: Mapping[str, Column], n_rows: int, policy: Policy) -> tuple[Ints, Cells]:
+    """The rater and the reading of each cell, row by row."""
+    raters = list(columns)
+    rater = np.tile(np.arange(len(raters), dtype=np.int32), n_rows)
+    return rater, read_columns(
+        list(columns.values()), rater, raters, lambda at: f"column {quoted(raters[at])}", policy
+    )
+
+
+def _segments(rows: Rows, names: Sequence[str], sample: Ratings, units: Ints) -> Segments | None:
+    if not names:
+        return None
+    members = (rows.items if rows.in_segments is None else rows.in_segments).nonzero()[0]
+    ids, keys = segment_ids({name: rows.traits[name].take(members) for name in names})
+    group = ids[units if len(members) == len(rows.items) else np.searchsorted(members, units)]
+    totals = sum_by(ids, rows.items[members], len(keys))
+    return Segments(keys, replace(sample, group=group, n_groups=len(keys)), totals)
 
 
 def _item_counts(name: str, column: Coded) -> Reals:

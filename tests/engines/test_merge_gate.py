@@ -48,7 +48,7 @@ def test_every_unpaired_key_is_accounted_for(host, on_pandas):
     ]
     results = merged(host, batch, other, *options)
     # SQLite and MariaDB store booleans as 1 and 0, and so show them that way.
-    if host.name not in ("sqlite", "mariadb"):
+    if host.name not in ("sqlite", "mariadb", "mysql"):
         assert_same(results, merged(on_pandas, batch, other, *options))
     whole, _, filtered = map(details, results)
     causes = {"missing_label": 1, "only_in_batch": 1, "only_in_other": 2, "null_key": 3}

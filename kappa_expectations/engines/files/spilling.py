@@ -9,18 +9,19 @@ import numpy as np
 import pyarrow as pa
 
 from kappa_expectations.engines.files.tables import concatenated, regrouped
-from kappa_expectations.engines.memory.keys import key_column
+from kappa_expectations.engines.memory.cells import as_arrow, cells_of
 from kappa_expectations.io.reader import map_ahead
 from kappa_expectations.model.arrays import Ints
+from kappa_expectations.model.keys import as_keys
 
 _BUCKETS = 256
 _ROWS_IN_A_RUN = 400_000
 _ROWS_AT_A_TIME = 250_000
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
-# Letter case and zeros do not count, so keys that nearly match still meet and can be reported.
+# Letter case, zeros and dots do not count, so 7.0 meets 7, and so do keys that nearly match.
 _BYTE_HASHES = np.random.default_rng(0).integers(0, _BUCKETS, 256, np.uint8)
-_BYTE_HASHES[ord("0")] = 0
+_BYTE_HASHES[[ord("0"), ord(".")]] = 0
 _BYTE_HASHES[ord("A") : ord("Z") + 1] = _BYTE_HASHES[ord("a") : ord("z") + 1]
 _HASHED = _BYTE_HASHES.tobytes()
 
@@ -70,7 +71,7 @@ class _Spill:
         bucket = np.zeros(len(table), np.uint8)
         for name, is_whole_number in self.is_whole_number.items():
             kind = pa.int64() if is_whole_number else pa.large_string()
-            key = key_column(name, table[name]).cast(kind).combine_chunks()
+            key = as_keys(name, as_arrow(name, cells_of(table[name]))).cast(kind).combine_chunks()
             table = table.set_column(table.column_names.index(name), name, key)
             bucket += _number_hashes(key) if is_whole_number else _text_hashes(key)
         table = table.take(np.argsort(bucket, kind="stable"))

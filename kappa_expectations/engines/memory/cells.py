@@ -1,12 +1,18 @@
 """Reach a column's own buffers, as a NumPy array or as Arrow chunks, without copying them."""
 
-from typing import Any, TypeAlias
+import sys
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+
+from kappa_expectations.model.arrow_types import decoded
+from kappa_expectations.model.keys import as_text
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Cells: TypeAlias = "NDArray[Any] | pd.Categorical | pa.ChunkedArray"
 
@@ -32,35 +38,42 @@ def cells_of(column: Any) -> Cells:
     return cells
 
 
+def is_pandas(value: object, *kinds: str) -> bool:
+    """Only a program that has loaded pandas can hold its objects, and loading it takes long."""
+    pd = sys.modules.get("pandas")
+    return pd is not None and isinstance(value, tuple(getattr(pd, kind) for kind in kinds))
+
+
 def _buffers(column: Any) -> Cells:
-    if isinstance(column, pd.Series | pd.Index):
+    if is_pandas(column, "Series", "Index"):
         column = column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
     if isinstance(column, np.ma.MaskedArray):
         return np.array(column.tolist(), object)
-    if isinstance(column, np.ndarray | pd.Categorical | pa.ChunkedArray):
+    if isinstance(column, np.ndarray | pa.ChunkedArray) or is_pandas(column, "Categorical"):
         return column
-    if isinstance(column, pd.arrays.ArrowExtensionArray):
-        return column.__arrow_array__()
-    if isinstance(
-        column, pd.arrays.IntegerArray | pd.arrays.FloatingArray | pd.arrays.BooleanArray
-    ):
-        return pa.chunked_array([column.__arrow_array__()])
-    if isinstance(column, pd.arrays.DatetimeArray):
-        return pa.chunked_array([pa.array(column)])
-    if isinstance(column, pd.api.extensions.ExtensionArray):
-        return np.asarray(column, dtype=object)
     if isinstance(column, pa.Array):
         return pa.chunked_array([column])
     if hasattr(column, "__arrow_c_stream__"):
         return pa.chunked_array(column)
+    # Of pandas' own arrays, those of numbers, booleans and times, and any that Arrow backs.
+    dtype = getattr(column, "dtype", None)
+    if getattr(dtype, "storage", "").startswith("pyarrow") or (
+        (hasattr(column, "__arrow_array__") and column.dtype.kind in "iufb") or hasattr(dtype, "tz")
+    ):
+        return _buffers(pa.array(column))
     if hasattr(column, "__array__"):
         return np.asarray(column)
     return np.fromiter(column, object)
 
 
-def as_series(cells: Cells) -> pd.Series:
-    if isinstance(cells, pa.ChunkedArray):
-        if pa.types.is_dictionary(cells.type):
-            cells = cells.cast(cells.type.value_type)
-        return pd.Series(pd.arrays.ArrowExtensionArray(cells))
-    return pd.Series(np.asarray(cells), copy=False)
+def as_arrow(name: str, cells: Cells) -> pa.ChunkedArray:
+    """The column in Arrow, with no dictionary. Mixed objects become text."""
+    column: Any = cells
+    if not isinstance(cells, pa.ChunkedArray):
+        try:
+            column = cells_of(pa.array(cells, from_pandas=True))
+        except (ArithmeticError, TypeError, ValueError, pa.ArrowException):
+            return as_text(name, np.asarray(cells, dtype=object).tolist())
+    if isinstance(column.type, pa.BaseExtensionType):
+        return as_text(name, column.to_pylist())
+    return decoded(column)

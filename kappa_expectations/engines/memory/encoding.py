@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 from kappa_expectations.engines.memory.cells import Cells
 from kappa_expectations.model.arrays import Ints, combined_ids, example_rows
 from kappa_expectations.model.limits import Limit
+from kappa_expectations.model.lists import LISTS, list_as_text
 from kappa_expectations.model.reasons import DataError, Reason, data_error
 from kappa_expectations.model.states import Coded
 from kappa_expectations.model.wording import quoted
@@ -42,10 +42,10 @@ class Encoder(NamedTuple):
     limit: Limit
 
     def __call__(self, cells: Cells) -> Encoded:
-        if isinstance(cells, pd.Categorical):
-            return self._categories(cells.codes, cells.categories, ordered=bool(cells.ordered))
         if isinstance(cells, pa.ChunkedArray):
             return self._arrow(cells)
+        if not isinstance(cells, np.ndarray):
+            return self._categories(cells)
         if cells.ndim != 1:
             raise self._nested("rows of values")
         if not len(cells):
@@ -58,17 +58,20 @@ class Encoder(NamedTuple):
             array = pa.array(cells)
             return self._arrow(array if isinstance(array, pa.ChunkedArray) else _chunked(array))
         if cells.dtype.kind in "Mm":
-            return self._factorized(pd.Index(cells))
+            return self._factorized(cells)
         return self._objects(np.ascontiguousarray(cells, dtype=object))
 
-    def _categories(self, codes: Ints, categories: pd.Index, *, ordered: bool) -> Encoded:
+    def _categories(self, cells: Any) -> Encoded:
+        codes, categories, ordered = cells.codes, cells.categories, cells.ordered
         if len(categories) > self.limit.most:
-            return self(pd.Categorical.from_codes(codes, categories).to_numpy())
+            return self(cells.to_numpy())
         values = _python_values(categories)
         return Encoded(codes, [None, *values], -1, values if ordered else None)
 
     def _arrow(self, cells: pa.ChunkedArray) -> Encoded:
         kind = cells.type
+        if hasattr(kind, "value_field"):
+            return self._by_value(np.fromiter(cells.to_pylist(), object))
         if pa.types.is_nested(kind):
             raise self._nested(f"values of type {kind}")
         if not len(cells) or pa.types.is_null(kind):
@@ -98,14 +101,14 @@ class Encoder(NamedTuple):
         # Rows usually share a few objects, and addresses hash far faster than what they point to.
         addresses = np.frombuffer(cells, np.intp)
         sample = addresses[:: len(cells) // _SAMPLE + 1]
-        if len(pd.unique(sample)) * 2 > len(sample):
+        if len(np.unique(sample)) * 2 > len(sample):
             return self._by_value(cells)
         shared = pa.array(addresses).dictionary_encode()
         codes = shared.indices.to_numpy()
         all_seen = int((codes == len(shared.dictionary) - 1).argmax()) + 1
         objects = cells[example_rows(codes[:all_seen], len(shared.dictionary))]
         if len(objects) <= 16:
-            return Encoded(codes, objects.tolist())
+            return Encoded(codes, list(map(list_as_text, objects)))
         distinct = self._by_value(objects)
         return distinct._replace(codes=distinct.codes[codes])
 
@@ -114,17 +117,21 @@ class Encoder(NamedTuple):
             return self._arrow(_chunked(pa.array(cells, pa.large_string(), from_pandas=True)))
         except (ArithmeticError, TypeError, UnicodeError, pa.ArrowException):
             pass
+        if any(issubclass(kind, LISTS) for kind in set(map(type, cells))):
+            return self._by_value(np.fromiter(map(list_as_text, cells), object))
         try:
             by_value = self._factorized(cells)
         except TypeError:
-            raise self._nested("lists or other nested values") from None
+            raise self._nested("mappings or other nested values") from None
         # Python holds True and 1 to be equal, but they are two spellings.
         is_boolean = np.isin(np.frompyfunc(type, 1, 1)(cells), np.array([bool, np.bool_], object))
         codes, rows = combined_ids([(by_value.codes + 1, len(by_value.values)), (is_boolean, 2)])
         return Encoded(codes, cells[rows].tolist())
 
-    def _factorized(self, cells: NDArray[Any] | pd.Index) -> Encoded:
-        codes, values = pd.factorize(cells)
+    def _factorized(self, cells: NDArray[Any]) -> Encoded:
+        import pandas as pd
+
+        codes, values = pd.factorize(cells if cells.dtype == object else pd.Index(cells))
         self._enforce(len(values))
         return Encoded(codes, [None, *values], -1)
 
@@ -179,9 +186,9 @@ def _with_one_dictionary(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return cells.cast(wide).unify_dictionaries()
 
 
-def _python_values(values: pa.Array | pd.Index) -> list[object]:
+def _python_values(values: Any) -> list[object]:
     """Narrow floats keep their type, which alone knows that their 0.1 is 0.1."""
-    if isinstance(values, pd.Index):
+    if not isinstance(values, pa.Array):
         return list(values.to_numpy()) if values.dtype == np.float32 else values.tolist()
     if values.type == pa.float32():
         return list(values.to_numpy(zero_copy_only=False))

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import pandas as pd
 import pyarrow as pa
 
-from kappa_expectations.engines.memory.cells import Cells, cells_of
+from kappa_expectations.engines.memory.cells import Cells, as_arrow, cells_of
 from kappa_expectations.engines.memory.encoding import Encoded, Encoder
-from kappa_expectations.engines.memory.keys import key_column
+from kappa_expectations.engines.memory.pairing import paired
 from kappa_expectations.engines.memory.scores import as_scores
 from kappa_expectations.engines.memory.threads import map_in_threads
-from kappa_expectations.model import limits
-from kappa_expectations.model.layouts import Layout, ScoreRequest, require_columns
-from kappa_expectations.model.limits import Limit
+from kappa_expectations.model.keys import as_keys
+from kappa_expectations.model.layouts import Layout
+from kappa_expectations.model.names import find_columns
+from kappa_expectations.model.ordering import is_later
 from kappa_expectations.model.reasons import Reason, data_error
 from kappa_expectations.model.states import Coded, Column
 from kappa_expectations.model.wording import joined, quoted
@@ -23,18 +23,18 @@ def column_names(data: Any) -> list[str]:
     return [str(name) for name in (data.column_names if isinstance(data, pa.Table) else data)]
 
 
-def trait_limits(layout: Layout) -> dict[str, Limit]:
-    segments = dict.fromkeys(layout.segments, limits.SEGMENTS)
-    return dict.fromkeys(layout.traits, limits.PATTERNS) | segments
-
-
 class Frame:
     """`data` is a pandas frame, an Arrow table or a mapping of names to sequences."""
 
-    def __init__(self, data: Any, wanted: Iterable[str], where: str = "the batch") -> None:
-        names, wanted = column_names(data), list(wanted)
-        require_columns(wanted, names, where)
-        self.cells = {name: cells_of(_column(data, names.index(name))) for name in wanted}
+    def __init__(
+        self, data: Any, wanted: Iterable[str], layout: Layout, where: str = "the batch"
+    ) -> None:
+        names, keys = column_names(data), data.column_names if isinstance(data, pa.Table) else data
+        found, by_name = find_columns(wanted, names, where), dict(zip(names, keys, strict=True))
+        columns: Mapping[str, Any] = {name: data[by_name[own]] for name, own in found.items()}
+        columns = paired(columns) if isinstance(data, Mapping) else columns
+        self.layout = layout
+        self.cells: dict[str, Cells] = {name: cells_of(each) for name, each in columns.items()}
         lengths = {name: len(cells) for name, cells in self.cells.items()}
         if len(set(lengths.values())) > 1:
             sizes = joined([f"{quoted(name)} has {size:,}" for name, size in lengths.items()])
@@ -42,33 +42,32 @@ class Frame:
                 Reason.UNSUPPORTED_VALUES,
                 f"the columns differ in length ({sizes}); give each item a cell in each",
             )
-        self.n_rows = max(lengths.values())
+        self.n_rows = max(lengths.values(), default=0)
 
-    def encoded(self, roles: Mapping[str, Limit]) -> dict[str, Encoded]:
-        """Each named column, held to its limit."""
+    def as_of(self, order: str | None, moment: str | None) -> "Frame":
+        """Without the rows that are later than the moment."""
+        if moment is None or order not in self.cells:
+            return self
+        rows = (~is_later(self.arrow(order), moment, order)).nonzero()[0]
+        kept = {name: cells.take(rows) for name, cells in self.cells.items()}
+        return Frame(kept, kept, self.layout)
 
-        def encode(name: str) -> Encoded:
-            return Encoder(name, roles[name])(self.cells[name])
+    def encoded(self, names: Sequence[str]) -> dict[str, Encoded]:
+        encoded = map_in_threads(lambda n: self._encoder(n)(self.cells[n]), names, self.n_rows)
+        return dict(zip(names, encoded, strict=True))
 
-        return dict(zip(roles, map_in_threads(encode, list(roles), self.n_rows), strict=True))
+    def coded(self, names: Sequence[str]) -> dict[str, Coded]:
+        return {name: column.coded() for name, column in self.encoded(names).items()}
 
-    def coded(self, names: Sequence[str], limit: Limit) -> dict[str, Coded]:
-        encoded = self.encoded(dict.fromkeys(names, limit))
-        return {name: column.coded() for name, column in encoded.items()}
+    def ratings(self, name: str) -> Column:
+        encode, cells = self._encoder(name), self.cells[name]
+        return as_scores(cells, encode) if self.layout.scores else encode(cells).coded()
 
-    def traits(self, layout: Layout) -> dict[str, Coded]:
-        return {name: each.coded() for name, each in self.encoded(trait_limits(layout)).items()}
+    def key(self, name: str) -> pa.ChunkedArray:
+        return as_keys(name, self.arrow(name))
 
-    def ratings(self, name: str, scores: ScoreRequest | None) -> Column:
-        encode = Encoder(name, limits.LABELS)
-        cells: Cells = self.cells[name]
-        return as_scores(cells, encode) if scores else encode(cells).coded()
+    def arrow(self, name: str) -> pa.ChunkedArray:
+        return as_arrow(name, self.cells[name])
 
-    def keys(self, names: Sequence[str]) -> list[pa.ChunkedArray]:
-        return [key_column(name, self.cells[name]) for name in names]
-
-
-def _column(data: Any, at: int) -> Any:
-    if isinstance(data, pa.Table):
-        return data.column(at)
-    return data[data.columns[at]] if isinstance(data, pd.DataFrame) else list(data.values())[at]
+    def _encoder(self, name: str) -> Encoder:
+        return Encoder(name, self.layout.limit_of(name))

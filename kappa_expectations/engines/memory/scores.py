@@ -3,13 +3,12 @@
 from contextlib import suppress
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from kappa_expectations.engines.memory.cells import Cells
 from kappa_expectations.engines.memory.encoding import Encoder
-from kappa_expectations.model.arrow_types import is_number, is_text
+from kappa_expectations.model.arrow_types import is_number, is_text, matching
 from kappa_expectations.model.states import Scores
 from kappa_expectations.model.values import NUMERAL
 
@@ -33,14 +32,15 @@ def as_scores(cells: Cells, encode: Encoder) -> Scores:
 
 def _from_text(text: pa.ChunkedArray, encode: Encoder) -> Scores:
     text = pc.utf8_trim_whitespace(text)
-    is_numeral = pc.match_substring_regex(text, f"^{NUMERAL}$")
-    numerals = pc.utf8_ltrim(pc.if_else(is_numeral, text, None), "+")
-    words = pc.if_else(is_numeral, None, text)
+    numerals = matching(text, NUMERAL)
+    words = pc.if_else(numerals.is_null(), text, None)
     numbers = numerals.cast(pa.float64()).to_numpy()
     return Scores(numbers, None if words.null_count == len(words) else encode(words).coded())
 
 
 def _as_arrow(cells: np.ndarray) -> Cells:
+    import pandas as pd
+
     kind = pd.api.types.infer_dtype(cells)
     column = pd.Series(cells, dtype=object)
     # A cell that will not convert leaves its column to the label rules, which can name it.

@@ -1,21 +1,22 @@
 """Count each layout in memory."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 
-from kappa_expectations.engines.memory.cells import as_series, cells_of
+from kappa_expectations.engines.memory.adding import add_up
+from kappa_expectations.engines.memory.cells import as_arrow, cells_of, is_pandas
+from kappa_expectations.engines.memory.condensing import condensed
 from kappa_expectations.engines.memory.frame import Frame, column_names
-from kappa_expectations.engines.memory.joining import join, merge_alike_keys
-from kappa_expectations.engines.memory.keys import arrow_column, number_keys
+from kappa_expectations.engines.memory.joining import join
+from kappa_expectations.engines.memory.numbering import number_keys
+from kappa_expectations.engines.memory.tallying import tally
 from kappa_expectations.engines.memory.threads import map_in_threads
-from kappa_expectations.engines.memory.wide import count_wide, wide_columns
-from kappa_expectations.model import limits
-from kappa_expectations.model.layouts import Join, Layout, Long
+from kappa_expectations.model.keys import stacked_keys
+from kappa_expectations.model.layouts import Join, Layout, Long, Wide
 from kappa_expectations.model.states import ItemTally, JoinTally, State, Tally
 
 
@@ -32,54 +33,69 @@ class MemorySource:
 
     def count(self, layout: Layout) -> State:
         if isinstance(layout, Long):
-            return self._long(layout)
-        if isinstance(layout, Join):
-            return merge_alike_keys(self._join(layout))
-        return count_wide(Frame(self.data, layout.columns), layout)
+            # Finding the items that look alike takes longer than measuring them all.
+            return self.items(layout)
+        return add_up(lambda: [self.patterns(layout)], layout)
+
+    def patterns(self, layout: Layout) -> State:
+        """The state of this part of some larger data, for `add_up`."""
+        if isinstance(layout, Wide) and not layout.scores:
+            return tally(Frame(self.data, layout.columns, layout).encoded(layout.columns))
+        return condensed(self._uncounted(layout))
 
     def itemise(self, layout: Layout, ids: Sequence[str], most: int | None) -> Iterator[State]:
-        if isinstance(layout, Long):
-            yield self._long(layout)
-        elif isinstance(layout, Join):
-            yield self._join(layout)
+        if isinstance(layout, Wide):
+            rows = self.rows(layout, ids)
+            yield rows if ids else replace(rows, ids=self._index(rows.size))
         else:
-            frame = Frame(self.data, [*layout.columns, *ids])
-            named = {name: frame.cells[name] for name in ids} or {"index": self._index(frame)}
-            table = pa.table({name: arrow_column(name, cells) for name, cells in named.items()})
-            yield Tally(wide_columns(frame, layout), np.ones(frame.n_rows, np.int64), table)
+            yield self._uncounted(layout)
 
-    def _index(self, frame: Frame) -> Any:
-        if not isinstance(self.data, pd.DataFrame):
-            return np.arange(frame.n_rows)
-        index = self.data.index
-        return cells_of(index.to_flat_index().map(str) if index.nlevels > 1 else index)
+    def _uncounted(self, layout: Layout) -> State:
+        if isinstance(layout, Wide):
+            return self.rows(layout)
+        return self.items(layout) if isinstance(layout, Long) else self._keys(layout)
 
-    def _long(self, layout: Long) -> ItemTally:
-        frame = Frame(self.data, layout.columns)
+    def rows(self, layout: Wide, ids: Sequence[str] = ()) -> Tally:
+        """Each row as a pattern of its own."""
+        frame = Frame(self.data, [*layout.columns, *ids], layout)
+        ratings = map_in_threads(frame.ratings, layout.raters, frame.n_rows)
+        columns = dict(zip(layout.raters, ratings, strict=True))
+        columns |= frame.coded([name for name in layout.columns if name not in columns])
+        named = pa.table({name: frame.arrow(name) for name in ids}) if ids else None
+        return Tally(columns, np.broadcast_to(1, frame.n_rows), named)
+
+    def items(self, layout: Long) -> ItemTally:
+        """Each item as a pattern of its own."""
+        frame = Frame(self.data, layout.columns, layout).as_of(layout.order, layout.as_of)
         reads: list[Callable[[], Any]] = [
-            lambda: number_keys(dict(zip(layout.items, frame.keys(layout.items), strict=True))),
-            lambda: frame.coded([layout.rater], limits.RATERS)[layout.rater],
-            lambda: frame.ratings(layout.label, layout.scores),
+            lambda: number_keys({name: stacked_keys([frame.key(name)]) for name in layout.items}),
+            lambda: frame.coded([layout.rater])[layout.rater],
+            lambda: frame.ratings(layout.label),
         ]
         keyed, rater, label = map_in_threads(lambda read: read(), reads, frame.n_rows)
         return ItemTally(
             unit=keyed.unit,
             rater=rater,
             label=label,
-            traits=frame.traits(layout),
-            order=None if layout.order is None else as_series(frame.cells[layout.order]),
+            traits=frame.coded(layout.traits),
+            order=None if layout.order is None else frame.arrow(layout.order),
             copies=None,
             items=np.ones(len(keyed.null_key), np.int64),
             null_key=keyed.null_key,
             ids=keyed.ids,
         )
 
-    def _join(self, layout: Join) -> JoinTally:
+    def _keys(self, layout: Join) -> JoinTally:
         frames = [
-            Frame(data, layout.read_from(at, column_names(data)), layout.place(at))
+            Frame(data, layout.read_from(at, column_names(data)), layout, layout.place(at))
             for at, data in enumerate([self.data, *self.others])
         ]
-        keys = layout.feeds[0].keys
-        return join(
-            frames, None if self.unfiltered is None else Frame(self.unfiltered, keys), layout
-        )
+        if self.unfiltered is not None:
+            frames.append(Frame(self.unfiltered, layout.unfiltered_columns, layout))
+        return join(frames, layout)
+
+    def _index(self, n_rows: int) -> pa.Table:
+        index = self.data.index if is_pandas(self.data, "DataFrame") else np.arange(n_rows)
+        if getattr(index, "nlevels", 1) > 1:
+            index = np.array([str(each) for each in index], object)
+        return pa.table({"index": as_arrow("index", cells_of(index))})

@@ -1,86 +1,81 @@
-"""Bring a state back, after making sure that it is small."""
+"""Bring a query's rows back as states, a part at a time."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
 
-from kappa_expectations.engines.memory.cells import cells_of
+from kappa_expectations.engines.memory.cells import as_arrow, cells_of
 from kappa_expectations.engines.memory.frame import Frame
-from kappa_expectations.engines.memory.keys import arrow_column
-from kappa_expectations.engines.query.algebra import Expr, Relation
+from kappa_expectations.engines.query.algebra import Relation
+from kappa_expectations.engines.query.building import count
 from kappa_expectations.model import limits
 from kappa_expectations.model.arrays import Ints
+from kappa_expectations.model.layouts import Layout
 from kappa_expectations.model.limits import Limit
-from kappa_expectations.model.states import Coded
-from kappa_expectations.model.wording import quoted
 
 SMALL_STATE = 100_000
 
 Fetched = dict[str, list[Any]]
+S = TypeVar("S")
 
 
-def fetch_if_small(relation: Relation) -> Fetched | None:
-    fetched = relation.fetch(SMALL_STATE + 1)
-    return fetched if n_rows(fetched) <= SMALL_STATE else None
+def fetch_parts(
+    relation: Relation,
+    read: Callable[[Fetched], S],
+    together: Sequence[str] = (),
+    limit: Limit | None = None,
+) -> Iterator[S]:
+    """Most states come in one query. A larger one is sized in the engine, and then streamed."""
+    first = relation.fetch(SMALL_STATE + 1)
+    # Reading even a part of it refuses a column of ids, in better words than the limit would.
+    part = read(first)
+    if n_rows(first) <= SMALL_STATE:
+        yield part
+        return
+    if limit:
+        limit.enforce(size_of(relation))
+    yield from map(read, _whole_runs(relation.batches(together), together))
 
 
-def fetch_state(relation: Relation, held: Mapping[str, tuple[str, Limit]]) -> Fetched:
-    """`held` gives some columns' names for the user, and limits on their distinct values."""
-    if (fetched := fetch_if_small(relation)) is not None:
-        return fetched
-    f = relation.functions
-    distinct = {f"n_{name}": f.count_distinct(f.column(name)) for name in held}
-    sizes = relation.group([], {**distinct, "n": count(relation)}).fetch(1)
-    for name, (shown, limit) in held.items():
-        limit.enforce(sizes[f"n_{name}"][0], f"column {quoted(shown)}")
-    return fetch_within(relation, limits.PATTERNS, sizes["n"][0])
+def fetch_state(
+    relation: Relation, read: Callable[[Fetched], S], together: Sequence[str] = ()
+) -> Iterator[S]:
+    return fetch_parts(relation, read, together, limits.PATTERNS)
 
 
-def fetch_within(relation: Relation, limit: Limit, size: int, where: str = "the batch") -> Fetched:
-    limit.enforce(size, where)
-    # The data may have grown since it was sized.
-    fetched = relation.fetch(limit.most + 1)
-    limit.enforce(n_rows(fetched), where)
-    return fetched
+def _whole_runs(batches: Iterable[Fetched], keys: Sequence[str]) -> Iterator[Fetched]:
+    """The rows of a batch's last key wait for the next batch, which may have more of them."""
+    waiting: Fetched = {}
+    for batch in batches:
+        rows = {name: waiting.get(name, []) + values for name, values in batch.items()}
+        cut = n_rows(rows)
+        while keys and cut and all(rows[key][cut - 1] == rows[key][-1] for key in keys):
+            cut -= 1
+        waiting = {name: values[cut:] for name, values in rows.items()}
+        yield {name: values[:cut] for name, values in rows.items()}
+    yield waiting
 
 
 def n_rows(fetched: Fetched) -> int:
     return len(next(iter(fetched.values())))
 
 
+def size_of(relation: Relation) -> int:
+    return int(relation.group([], {"n": count(relation)}).fetch(1)["n"][0])
+
+
 def whole_numbers(values: Sequence[Any]) -> Ints:
     return np.array(values, np.int64)
 
 
-def id_table(fetched: Fetched, ids: Mapping[str, str]) -> pa.Table:
-    return pa.table({name: arrow_column(name, cells_of(fetched[own])) for own, name in ids.items()})
+def as_frame(fetched: Fetched, names: Mapping[str, str], layout: Layout) -> Frame:
+    """These of the plan's columns, under the user's names."""
+    return Frame({name: fetched[own] for own, name in names.items()}, names.values(), layout)
 
 
-def coded_segments(cells: Mapping[str, Sequence[Any]]) -> dict[str, Coded]:
-    return Frame(cells, cells).coded(list(cells), limits.SEGMENTS) if cells else {}
-
-
-def count(relation: Relation) -> Expr:
-    return relation.functions.call("count", relation.functions.constant(1))
-
-
-def same(relation: Relation, names: Sequence[str]) -> dict[str, Expr]:
-    return {name: relation.functions.column(name) for name in names}
-
-
-def first_of_each(
-    relation: Relation, pattern: Sequence[str], ids: Sequence[str], most: int | None
-) -> Relation:
-    """Each pattern's first rows by id, with `alike`, the number of rows that the pattern has."""
-    f = relation.functions
-    columns = same(relation, [*pattern, *ids])
-    if most is None:
-        return relation.select({**columns, "alike": f.constant(1)})
-    partition = [f.column(name) for name in pattern]
-    # Engines differ on where nulls sort.
-    last = [f.when(f.is_null(f.column(name)), f.constant(1), f.constant(0)) for name in ids]
-    order = [part for flag, name in zip(last, ids, strict=True) for part in (flag, f.column(name))]
-    ranked = {"alike": f.over(count(relation), partition), "place": f.row_number(partition, order)}
-    return relation.select(columns | ranked).where(f.column("place") <= f.constant(most))
+def id_columns(fetched: Fetched, ids: Mapping[str, str]) -> dict[str, pa.ChunkedArray]:
+    """Null where the query has left them out."""
+    nulls = [None] * n_rows(fetched)
+    return {name: as_arrow(name, cells_of(fetched.get(own, nulls))) for own, name in ids.items()}

@@ -1,29 +1,28 @@
 """A row per rating: the engine finds the items that look alike, and sends the rows of one."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
-from kappa_expectations.engines.memory import MemorySource
-from kappa_expectations.engines.memory.frame import trait_limits
+from kappa_expectations.engines.memory.adding import sum_states
+from kappa_expectations.engines.memory.numbering import number_keys
 from kappa_expectations.engines.query.algebra import Expr, Kind, Relation, Table
+from kappa_expectations.engines.query.building import count, first_of_each, flag, rows_as_of, same
 from kappa_expectations.engines.query.fetching import (
     Fetched,
-    count,
-    fetch_if_small,
+    as_frame,
+    fetch_parts,
     fetch_state,
-    first_of_each,
-    same,
+    id_columns,
     whole_numbers,
 )
 from kappa_expectations.engines.query.reader import Reader, numbered, zero_or_one
-from kappa_expectations.model import limits
+from kappa_expectations.model.keys import rater_identity
 from kappa_expectations.model.layouts import Long
 from kappa_expectations.model.states import ItemTally
 
-# Raters' names multiply the patterns, so unless they are needed only smaller batches keep them.
-_MOST_NAMED_RATERS = 100
-_MOST_NAMED_ROWS = 20_000
 # Some databases cut longer text when they sort or join it up, so such items are never merged.
 _LONGEST_SIGNATURE = 1000
 
@@ -32,62 +31,43 @@ class LongPlan:
     def __init__(self, table: Table, layout: Long) -> None:
         self.layout, self.reader = layout, Reader(table, layout.columns)
         reader, self.f = self.reader, self.reader.f
-        self.keys, self.segments = numbered("k", layout.items), numbered("s", layout.traits)
-        self.cells = {"label": layout.label, **self.segments}
+        self.keys, self.traits = numbered("k", layout.items), numbered("s", layout.traits)
+        self.cells = {"label": layout.label, **self.traits}
         columns = {own: reader.key(name) for own, name in self.keys.items()}
         columns |= {"rater": reader.key(layout.rater)}
         columns |= {own: reader.cell(name) for own, name in self.cells.items()}
         if layout.order is not None:
             columns["recency"] = reader.cell(layout.order)
         self.names = list(columns)
-        self.rows = reader.relation.select(columns)
+        self.rows = rows_as_of(reader, layout.order, layout.as_of).select(columns)
         self.keyless = reader.any_null(list(self.keys))
 
     def count(self) -> ItemTally:
-        n_raters, n_ratings, n_keyless = self._sizes()
-        limits.RATERS.enforce(n_raters)
-        fetched, crowd_size = None, None
-        if self.layout.needs_rater_names or n_raters <= 2:
-            fetched = self._fetch(self._examples(1, named=True))
-        elif n_raters <= _MOST_NAMED_RATERS or n_ratings <= _MOST_NAMED_ROWS:
-            fetched = fetch_if_small(self._examples(1, named=True))
-        if fetched is None:
-            fetched, crowd_size = self._fetch(self._examples(1, named=False)), n_raters
-        if n_keyless:
-            keyless = self._fetch(self._keyless_rows(named=crowd_size is None))
-            size = len(keyless["alike"])
-            blank = {"copies": [1] * size}
-            for name, values in fetched.items():
-                values += keyless.get(name) or blank.get(name) or [None] * size
-        return replace(self._tally(fetched), crowd_size=crowd_size)
+        tally = self._count(1)
+        names = set(tally.rater.values)
+        if self.layout.order is not None and len(set(map(rater_identity, names))) < len(names):
+            # The engine takes two spellings for two raters, so it overlooks their revisions.
+            return self._count(None)
+        return tally
 
-    def itemise(self, most: int | None) -> ItemTally:
-        examples = self._examples(most, named=self.layout.needs_rater_names)
-        tally = self._tally(self._fetch(examples))
-        return replace(tally, items=np.ones_like(tally.items))
+    def itemise(self, most: int | None) -> Iterator[ItemTally]:
+        for part in fetch_parts(self._examples(most), self._tally, list(self.keys)):
+            yield replace(part, items=np.ones_like(part.items))
 
-    def _sizes(self) -> tuple[int, int, int]:
-        f = self.f
-        keyless = f.call("count", f.when(self.keyless, f.constant(1)))
-        by_rater = self.rows.group(["rater"], {"n": count(self.rows), "keyless": keyless})
-        totals = {
-            "n_raters": f.call("count", f.column("rater")),
-            "n_ratings": f.call("sum", f.column("n")),
-            "n_keyless": f.call("sum", f.column("keyless")),
-        }
-        sizes = by_rater.group([], totals).fetch(1)
-        n_raters, n_ratings, n_keyless = (int(sizes[name][0] or 0) for name in totals)
-        return n_raters, n_ratings, n_keyless
+    def _count(self, most: int | None) -> ItemTally:
+        keyed = fetch_state(self._examples(most), self._tally, list(self.keys))
+        keyless = self.rows.where(self.keyless).group(
+            ["rater", *self.cells], {"alike": count(self.rows)}
+        )
+        return sum_states(chain(keyed, fetch_state(keyless, self._tally)), self.layout)
 
-    def _keyless_rows(self, *, named: bool) -> Relation:
-        names = [*self.cells, "rater"] if named else list(self.cells)
-        return self.rows.where(self.keyless).group(names, {"alike": count(self.rows)})
-
-    def _examples(self, most: int | None, *, named: bool) -> Relation:
-        """The rows of the first items that have each signature."""
+    def _examples(self, most: int | None) -> Relation:
+        """The rows of the first items that have each signature, or of all the items."""
         keys, rows = list(self.keys), self.rows.where(~self.keyless)
+        if most is None:
+            return rows.select(same(rows, self.names) | {"alike": self.f.constant(1)})
         own_keys = numbered("own", keys)
-        items = self._signatures(rows, named)
+        items = self._signatures(rows)
         alone = self.f.column("alone") == self.f.constant(1)
         items = items.select(
             same(items, [*keys, "signature"])
@@ -107,26 +87,24 @@ class LongPlan:
         marked = stacked.select(same(rows, [*self.names, "mark"]) | {"alike": alike})
         return marked.where(f.is_null(f.column("mark")) & ~f.is_null(f.column("alike")))
 
-    def _signatures(self, rows: Relation, named: bool) -> Relation:
+    def _signatures(self, rows: Relation) -> Relation:
         """For each item, text that only items with the same ratings share."""
         f, keys = self.f, list(self.keys)
         ratings = rows.group([*keys, "rater", *self.cells], {"copies": count(rows)})
         rater = f.column("rater")
-        who = rater if named else f.when(~f.is_null(rater), f.constant(1))
         # Redshift cannot cast a boolean to text.
         cells = (
             zero_or_one(f, f.column(own)) if self.reader.is_boolean(name) else f.column(own)
             for own, name in self.cells.items()
         )
-        parts = [*cells, who, f.column("copies")]
+        parts = [*cells, rater, f.column("copies")]
         token = f.concat(*(self._delimited(part) for part in parts))
         tokens = ratings.select(same(ratings, [*keys, "rater"]) | {"token": token})
         too_long = f.call("sum", f.call("length", f.column("token"))) > _LONGEST_SIGNATURE
         repeats = f.call("count", rater) > f.count_distinct(rater)
-        one = f.constant(1)
         aggregates = {
             "signature": f.concat_sorted(f.column("token")),
-            "alone": f.when(too_long | repeats, one, f.constant(0)) if self._may_merge() else one,
+            "alone": flag(rows, too_long, repeats) if self._may_merge() else f.constant(1),
         }
         return tokens.group(keys, aggregates, sort_hint="token")
 
@@ -138,22 +116,24 @@ class LongPlan:
 
     def _may_merge(self) -> bool:
         kinds = (self.reader.kind(name) for name in self.cells.values())
-        return self.f.writes_floats_exactly or not {Kind.FLOAT, Kind.SINGLE_FLOAT} & set(kinds)
-
-    def _fetch(self, relation: Relation) -> Fetched:
-        most = trait_limits(self.layout)
-        held = {own: (name, most[name]) for own, name in self.segments.items()}
-        if not self.layout.scores:
-            held["label"] = self.layout.label, limits.LABELS
-        return fetch_state(relation, held)
+        return self.f.writes_floats_exactly or Kind.FLOAT not in kinds
 
     def _tally(self, fetched: Fetched) -> ItemTally:
-        layout = self.layout
-        named = {**self.keys, "rater": layout.rater, **self.cells, "recency": layout.order}
-        # A segment may also be a key, and then its cells serve as both.
-        rows = {name: fetched[own] for own, name in named.items() if name and own in fetched}
-        tally = MemorySource(rows).count(layout)
-        assert isinstance(tally, ItemTally)
-        items = np.zeros_like(tally.items)
-        items[tally.unit] = whole_numbers(fetched["alike"])
-        return replace(tally, items=items, copies=whole_numbers(fetched["copies"]))
+        layout, alike = self.layout, whole_numbers(fetched["alike"])
+        keyed = number_keys(id_columns(fetched, self.keys))
+        items = np.zeros(len(keyed.null_key), np.int64)
+        items[keyed.unit] = alike
+        order = layout.order and id_columns(fetched, {"recency": layout.order})[layout.order]
+        return ItemTally(
+            unit=keyed.unit,
+            rater=as_frame(fetched, {"rater": layout.rater}, layout).coded([layout.rater])[
+                layout.rater
+            ],
+            label=as_frame(fetched, {"label": layout.label}, layout).ratings(layout.label),
+            traits=as_frame(fetched, self.traits, layout).coded(layout.traits),
+            order=order,
+            copies=whole_numbers(fetched.get("copies", [1] * len(alike))),
+            items=items,
+            null_key=keyed.null_key,
+            ids=keyed.ids,
+        )

@@ -1,78 +1,51 @@
 """A column per rater: one GROUP BY."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-import numpy as np
-
-from kappa_expectations.engines.memory.frame import Frame
-from kappa_expectations.engines.memory.wide import wide_columns, wide_limits
-from kappa_expectations.engines.query.algebra import Table
+from kappa_expectations.engines.memory import MemorySource
+from kappa_expectations.engines.memory.adding import sum_states
+from kappa_expectations.engines.query.algebra import Relation, Table
+from kappa_expectations.engines.query.building import count, first_of_each
 from kappa_expectations.engines.query.fetching import (
     Fetched,
-    count,
+    fetch_parts,
     fetch_state,
-    first_of_each,
-    id_table,
-    n_rows,
     whole_numbers,
 )
 from kappa_expectations.engines.query.reader import Reader, numbered
-from kappa_expectations.engines.query.sums import (
-    sample_if_continuous,
-    score,
-    sum_scores,
-    summable,
-)
 from kappa_expectations.model.layouts import Wide
-from kappa_expectations.model.limits import Limit
 from kappa_expectations.model.reasons import Reason, data_error
-from kappa_expectations.model.states import Column, ScoreTally, Tally
+from kappa_expectations.model.states import Tally
 
 
-def count_wide(table: Table, layout: Wide) -> Tally | ScoreTally:
-    reader = Reader(table, layout.columns)
-    if sums := _summed(reader, layout):
-        return sums
-    names = numbered("c", layout.columns)
-    cells = reader.relation.select({own: reader.cell(name) for own, name in names.items()})
-    fetched = fetch_state(cells.group(list(names), {"n": count(cells)}), _held(names, layout))
-    return Tally(_columns(fetched, names, layout), whole_numbers(fetched["n"]))
+class WidePlan:
+    def __init__(self, table: Table, layout: Wide, ids: Sequence[str] = ()) -> None:
+        self.layout, self.reader = layout, Reader(table, [*layout.columns, *ids])
+        self.cells, self.ids = numbered("c", layout.columns), numbered("k", ids)
 
+    def count(self) -> Tally:
+        def read(fetched: Fetched) -> Tally:
+            return replace(self._tally(fetched), rows=whole_numbers(fetched["n"]))
 
-def itemise_wide(table: Table, layout: Wide, id_columns: Sequence[str], most: int | None) -> Tally:
-    if not id_columns:
-        raise data_error(
-            Reason.MISSING_COLUMN,
-            "rows on this engine have no index; name id columns in unexpected_index_column_names",
-        )
-    reader = Reader(table, [*layout.columns, *id_columns])
-    names, ids = numbered("c", layout.columns), numbered("k", id_columns)
-    cells = reader.relation.select({own: reader.cell(name) for own, name in (names | ids).items()})
-    fetched = fetch_state(first_of_each(cells, list(names), list(ids), most), {})
-    rows = np.ones(n_rows(fetched), np.int64)
-    return Tally(_columns(fetched, names, layout), rows, id_table(fetched, ids))
+        rows = self._rows()
+        patterns = rows.group(list(self.cells), {"n": count(rows)})
+        return sum_states(fetch_state(patterns, read), self.layout)
 
+    def itemise(self, most: int | None) -> Iterator[Tally]:
+        if not self.ids:
+            raise data_error(
+                Reason.MISSING_COLUMN,
+                "rows on this engine have no index; name id columns in "
+                "unexpected_index_column_names",
+            )
+        examples = first_of_each(self._rows(), list(self.cells), list(self.ids), most)
+        return fetch_parts(examples, self._tally)
 
-def _summed(reader: Reader, layout: Wide) -> ScoreTally | None:
-    request, raters = layout.scores, numbered("x", layout.raters)
-    if layout.count_column or not summable(request, ((reader, name) for name in layout.raters)):
-        return None
-    assert request is not None
-    scores = {own: score(reader, name, request) for own, name in raters.items()}
-    if not (sample := sample_if_continuous(reader.relation, scores)):
-        return None
-    segments = {own: reader.cell(name) for own, name in numbered("s", layout.segments).items()}
-    rows = reader.relation.select(scores | segments | {"irregular": reader.f.constant(0)})
-    samples = {name: sample[own] for own, name in raters.items()}
-    return sum_scores(rows, samples, layout.segments, request)
+    def _rows(self) -> Relation:
+        names = (self.cells | self.ids).items()
+        return self.reader.relation.select({own: self.reader.cell(name) for own, name in names})
 
-
-def _held(names: Mapping[str, str], layout: Wide) -> dict[str, tuple[str, Limit]]:
-    roles = wide_limits(layout)
-    free = layout.raters if layout.scores else ()
-    return {own: (name, roles[name]) for own, name in names.items() if name not in free}
-
-
-def _columns(fetched: Fetched, names: Mapping[str, str], layout: Wide) -> dict[str, Column]:
-    patterns = {name: fetched[own] for own, name in names.items()}
-    return wide_columns(Frame(patterns, layout.columns), layout)
+    def _tally(self, fetched: Fetched) -> Tally:
+        rows = {name: fetched[own] for own, name in (self.cells | self.ids).items()}
+        return MemorySource(rows).rows(self.layout, list(self.ids.values()))

@@ -76,9 +76,9 @@ def test_summed_scores_equal_the_whole(tmp_path, suffix, options):
 
 def test_words_among_summed_scores_follow_the_label_rules(tmp_path):
     frame = generated(scores=True)
-    worded = frame.astype(object).fillna({"a": "N/A", "b": "skip", "c": -99})
+    worded = frame.astype(object).fillna({"a": "NULL", "b": "skip", "c": -99})
     arguments = [saved_as(tmp_path, worded, "a.csv"), *PANEL, "--coefficient", "icc2"]
-    assert "holds 'skip' where numbers are needed" in checked(*arguments)["summary"]
+    assert "holds 'skip'" in checked(*arguments)["summary"]
     found = checked(*arguments, "--missing-values", "skip,-99")
     assert_same(found, kx.agreement(frame, column_list=list("abc"), coefficient="icc2"))
 

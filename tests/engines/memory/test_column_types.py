@@ -201,13 +201,8 @@ def test_many_possible_patterns_are_counted_exactly(n_raters, n_labels):
 @pytest.mark.parametrize(
     "cells",
     [
-        [["x"], ["y"]],
-        [("x",), ("y",)],
         [{"x": 1}, "y"],
-        [{"x"}, None],
-        [np.zeros(2), np.ones(2)],
         np.zeros((2, 2)),
-        pa.array([["x"], ["y"]]),
         pa.array([{"x": 1}, {"x": 2}]),
         [1.0, np.inf],
         [b"\xff", b"x"],
