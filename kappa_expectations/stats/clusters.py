@@ -59,13 +59,17 @@ def student(count: Reals, tail: float) -> Reals:
 
 @dataclass(frozen=True)
 class _Widened:
-    """`plain` takes the items to be independent, and `ratio` is the true error over its own."""
+    """`plain` takes the items to be independent, and `ratio` is the true error over its own.
+
+    `copies` is how many of a cluster's items are as good as one.
+    """
 
     plain: Binomial
     value: Reals
     ratio: Reals
     count: Ints
     effective_count: Reals
+    copies: Reals | float
 
     def lower(self, level: Level) -> Reals:
         lower = np.minimum(self.plain.lower(level), self._diluted(level).lower(level))
@@ -79,7 +83,7 @@ class _Widened:
 
     def _diluted(self, level: Level) -> Binomial:
         factor = self.ratio * student(self.effective_count, level.tail) / ndtri(level.tail)
-        return self.plain.diluted(factor**2)
+        return self.plain.diluted(factor**2, np.maximum(factor**2, self.copies))
 
 
 def jackknifed(
@@ -95,23 +99,35 @@ def jackknifed(
     # Chance disagreement is a quadratic form in the labels' counts, so (all - own)² expands.
     own = replace(ratings, group=clusters.of_unit, n_groups=len(clusters.owner))
     within = chance(*_with_ranks_fixed(own, ratings, distance))
-    with_all = clusters.totals(terms.mass * terms.expected)
-    whole = clusters.by_group(with_all)[clusters.owner]
-    expected = whole - 2 * with_all + clusters.totals(within.mass * within.expected)
-    partners = clusters.outside(clusters.totals(terms.mass)) - int(without_replacement)
+    with_all, mass = clusters.totals(terms.mass * terms.expected), clusters.totals(terms.mass)
+    with_own, whole = clusters.totals(within.mass * within.expected), clusters.by_group(with_all)
+    expected = whole[clusters.owner] - 2 * with_all + with_own
+    partners = clusters.outside(mass) - int(without_replacement)
     observed = clusters.outside(clusters.totals(terms.mass * terms.observed)) * partners
-    without = np.where(expected > whole * _VANISHED, 1 - observed / expected, 0)
-    return widened(found, without - found.value[clusters.owner], clusters, ratings.weight)
+    without = np.where(expected > whole[clusters.owner] * _VANISHED, 1 - observed / expected, 0)
+    purity = 1 - clusters.by_group(with_own / mass) * clusters.by_group(mass) / whole
+    return widened(found, without - found.value[clusters.owner], clusters, ratings.weight, purity)
 
 
-def widened(found: Estimates, moves: Reals, clusters: Clusters, weight: Reals) -> Estimates:
-    """`moves` says how far its group's value moves when each cluster is left out."""
+def widened(
+    found: Estimates, moves: Reals, clusters: Clusters, weight: Reals, purity: Reals | float = 0
+) -> Estimates:
+    """`moves` says how far its group's value moves when each cluster is left out.
+
+    `purity` is 1 if each cluster has a single label. Its items may then be copies, and a
+    disagreement that the sample missed would come as a whole cluster of them.
+    """
     count, plain_error = clusters.count, found.standard_error
     error = np.maximum(np.sqrt(clusters.by_group(moves**2) * (count - 1) / count), plain_error)
     assert isinstance(found.bounds, Binomial)
     ratio = np.where(plain_error > _NO_ERROR, error / plain_error, 1)
     effective = clusters.effective_count(weight)
-    bounds = _Widened(found.bounds, found.value, ratio, count, effective)
+    by_chance = count / found.n_items
+    beyond_chance = np.where(
+        by_chance < 1, np.clip((purity - by_chance) / (1 - by_chance), 0, 1), 0
+    )
+    copies = 1 + (found.n_items / effective - 1) * beyond_chance**2
+    bounds = _Widened(found.bounds, found.value, ratio, count, effective, copies)
     return replace(found, standard_error=error, bounds=bounds)
 
 

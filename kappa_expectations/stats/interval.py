@@ -61,11 +61,11 @@ class Binomial:
         least = _least_disagreement(sample.observed, self._size, level.tail) / sample.expected
         return np.asarray(1 - self.shrink * np.minimum(least, _least_with_more(sample, level)))
 
-    def diluted(self, times: Reals) -> "Binomial":
-        """As if there were this many times fewer items."""
-        names = ("dd", "de", "ee", "unseen_weight")
-        scaled = {name: getattr(self.sample, name) * times for name in names}
-        return replace(self, sample=replace(self.sample, **scaled))
+    def diluted(self, times: Reals, unseen_times: Reals) -> "Binomial":
+        """With this many times the variance, and an unseen item that many times as heavy."""
+        scaled = {name: getattr(self.sample, name) * times for name in ("dd", "de", "ee")}
+        unseen = self.sample.unseen_weight * unseen_times
+        return replace(self, sample=replace(self.sample, **scaled, unseen_weight=unseen))
 
     @property
     def _size(self) -> Reals:
