@@ -12,7 +12,7 @@ from kappa_expectations.gate.measurement import Measurement
 from kappa_expectations.gate.outcome import describe
 from kappa_expectations.gate.verdict import no_items
 from kappa_expectations.model.confusion import TABLE_FIELDS, as_counted_rows
-from kappa_expectations.model.reasons import DataError, Reason, data_error
+from kappa_expectations.model.reasons import DataError
 from kappa_expectations.model.states import Source
 from kappa_expectations.model.values import Label
 
@@ -104,12 +104,6 @@ def cohen_kappa(
     for sequence in (a, b):
         if isinstance(sequence, str | bytes | Mapping | set) or hasattr(sequence, "columns"):
             raise TypeError(f"expected a sequence of labels, not a {type(sequence).__name__}")
-    if _reordered(a, b):
-        raise data_error(
-            Reason.UNSUPPORTED_VALUES,
-            "the two series hold the same index in different orders; pass b.reindex(a.index) "
-            "to pair them by index, or b.to_numpy() to pair them by position",
-        )
     return agreement({"a": a, "b": b}, column_A="a", column_B="b", **options)
 
 
@@ -189,12 +183,3 @@ def counted_rows(table: Any, labels: Sequence[Any] | None) -> dict[str, list[Any
     counts = [list(row) for row in table]
     names = range(len(counts)) if labels is None else list(labels)
     return as_counted_rows(names, names, counts)
-
-
-def _reordered(a: Any, b: Any) -> bool:
-    if not (hasattr(a, "iloc") and hasattr(b, "iloc")):
-        return False
-    first, second = a.index, b.index
-    if len(first) != len(second) or first.equals(second):
-        return False
-    return bool(first.is_unique and second.is_unique and first.isin(second).all())

@@ -7,10 +7,10 @@ from scipy.special import bdtrc
 
 from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.options import Rule
+from kappa_expectations.model.keys import rater_identity
 from kappa_expectations.model.layouts import Long
 from kappa_expectations.model.rated import Others, Rated
 from kappa_expectations.model.reasons import Problem, Reason
-from kappa_expectations.model.values import Label, meaning, plain
 from kappa_expectations.model.wording import counted, joined, listed, percent, quoted
 
 _HALF, _NEARLY_FULL = 0.5, 0.9
@@ -37,8 +37,8 @@ def absences(rated: Rated, check: Check, rule: Rule) -> Iterator[Problem]:
 def _absent(rated: Rated, check: Check, rule: Rule) -> Iterator[str]:
     presence, compared = rated.presence, set(rated.raters)
     if isinstance(check.layout, Long):
-        known = {_identity(name) for name in compared}
-        if absent := [name for name in rule.raters or () if _identity(name) not in known]:
+        known = {rater_identity(name) for name in compared}
+        if absent := [name for name in rule.raters or () if rater_identity(name) not in known]:
             yield f"no rating by {listed(absent)} can be compared, only by {listed(rated.raters)}"
         many = max(_FEWEST_BLANK_ROWS, _LEAST_BLANK_SHARE * rated.total_items)
         is_blank = (presence.rated == 0) & (presence.listed >= min(many, _HALF * rated.total_items))
@@ -56,8 +56,8 @@ def _thin(rated: Rated, check: Check, rule: Rule) -> Iterator[str]:
     if isinstance(check.layout, Long) and (rule.raters or least is None):
         # With rows for most items, a rater stands where a column would.
         held = (presence.listed >= _HALF * rated.total_items) & (least is None)
-        if wanted := {_identity(name) for name in rule.raters or ()}:
-            held |= [_identity(name) in wanted for name in presence.raters]
+        if wanted := {rater_identity(name) for name in rule.raters or ()}:
+            held |= [rater_identity(name) in wanted for name in presence.raters]
     if least is None and "feeds" in check.inputs:
         least = rule.min_coverage
     elif least is None:
@@ -82,7 +82,3 @@ def _skipped_labels(others: Others, least: float, n_others: int) -> list[int]:
         return []
     by_chance = bdtrc(skipped - 1, seen, missed.sum() / given.sum())
     return list(suspects[by_chance * len(given) < _CHANCE].tolist())
-
-
-def _identity(name: Label) -> object:
-    return meaning(plain(name) or "")

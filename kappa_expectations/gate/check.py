@@ -17,7 +17,7 @@ from kappa_expectations.model.layouts import (
     Wide,
     pair_names,
 )
-from kappa_expectations.model.policy import Design, Policy, Reading
+from kappa_expectations.model.policy import Policy, Reading
 from kappa_expectations.model.wording import joined, listed
 from kappa_expectations.resolve.columns import missing_numbers
 from kappa_expectations.stats.coefficients import COEFFICIENTS, WITH_PANEL, Coefficient
@@ -88,17 +88,11 @@ class Check:
             "clusters": tuple(method.cluster_by or ()),
             "weight": method.weight_column,
             "scores": self._scores(),
+            "list_labels": method.reading is Reading.NAME,
         }
         if "item_columns" in inputs:
             columns = tuple(inputs["item_columns"]), inputs["rater_column"], inputs["label_column"]
-            named = self._needs_rater_names()
-            return Long(
-                *columns,
-                order=method.order_column,
-                needs_rater_names=named,
-                as_of=method.as_of,
-                **common,
-            )
+            return Long(*columns, order=method.order_column, as_of=method.as_of, **common)
         if "column" in inputs:
             return Join(self._feeds(), as_of=method.as_of, **common)
         raters = inputs.get("column_list") or (inputs["column_A"], inputs["column_B"])
@@ -139,15 +133,6 @@ class Check:
             complete_items=self.coefficient.distance_from == "scores",
             missing=missing_numbers(self.policy),
             may_sum=not (method.group_kinds or method.cluster_by or method.weight_column),
-        )
-
-    def _needs_rater_names(self) -> bool:
-        return bool(
-            self.coefficient.tells_raters_apart
-            or self.coefficient.design is not Design.ANY
-            or {"rater", "rater_pair"}.intersection(self.method.group_kinds)
-            or any(rater for rater, _, _ in self.policy.renames)
-            or self.method.reference
         )
 
 

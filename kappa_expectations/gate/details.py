@@ -84,7 +84,10 @@ def _with_labels(result: Result, evidence: Evidence) -> Result:
     use = np.bincount(ratings.label, ratings.weight[ratings.unit], n_labels)
     shown = np.sort(np.argsort(-use, kind="stable")[:_MOST_TABLE_LABELS])
     labels = [evidence.labels[at] for at in shown]
-    result = replace(result, labels=labels, n_labels=n_labels, max_kappa=evidence.max_kappa)
+    result = replace(result, labels=labels, n_labels=n_labels)
+    if evidence.is_cohen:
+        ceiling = evidence.max_kappa
+        result = replace(result, max_kappa=parts.Undefined.NULL if ceiling is None else ceiling)
     if ratings.n_raters == 2:
         table = evidence.comparisons[0].table
         counts = table.dense(shown, shown), table.rows[shown], table.columns[shown]

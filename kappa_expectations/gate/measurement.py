@@ -1,5 +1,6 @@
 """A check's coefficient on one batch."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -7,6 +8,8 @@ from kappa_expectations.diagnosis.evidence import Evidence
 from kappa_expectations.gate.candidate import Candidacy
 from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.groups import Groups, measure_groups
+from kappa_expectations.model.keys import rater_identity
+from kappa_expectations.model.layouts import Long
 from kappa_expectations.model.rated import Rated
 from kappa_expectations.model.ratings import Ratings
 from kappa_expectations.model.reasons import Problem, Reason
@@ -30,6 +33,8 @@ class Measurement:
     @classmethod
     def of(cls, check: Check, state: State) -> "Measurement":
         rated = resolve(state, check.layout, check.policy)
+        if isinstance(check.layout, Long):
+            check = _with_names_as_shown(check, rated.presence.raters)
         if check.method.candidate is None:
             return cls(check, rated)
         candidacy = Candidacy(check.method.candidate, rated)
@@ -102,3 +107,16 @@ class Measurement:
             is_cohen=self.check.method.coefficient == "cohen_kappa",
             is_clustered=rated.sample.cluster is not None,
         )
+
+
+def _with_names_as_shown(check: Check, raters: Sequence[str]) -> Check:
+    """An option may name a rater by any of their spellings."""
+    method = check.method
+    if not (method.reference or method.candidate):
+        return check
+    shown = {rater_identity(name): name for name in raters}
+    reference, candidate = (
+        name and shown.get(rater_identity(name), name)
+        for name in (method.reference, method.candidate)
+    )
+    return replace(check, method=replace(method, reference=reference, candidate=candidate))

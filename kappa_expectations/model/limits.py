@@ -33,8 +33,8 @@ RATIO_VALUES = Limit(
 RATERS = Limit(1_000_000, "raters", "check that rater_column names the rater, not the row")
 SEGMENTS = Limit(100_000, "segments", "check that segment_by names a category, not an id")
 PATTERNS = Limit(
-    2_000_000,
-    "distinct rating patterns to fetch",
+    20_000_000,
+    "distinct rating patterns to hold",
     "validate it in smaller batches, or with fewer segments",
 )
 COMPARISONS = Limit(

@@ -1,9 +1,16 @@
 """The small records within a result."""
 
 from dataclasses import dataclass
+from enum import Enum
 
 from kappa_expectations.model.reasons import Reason
 from kappa_expectations.model.values import Label
+
+
+class Undefined(Enum):
+    """A figure that applies and has no value. It is stored as a null."""
+
+    NULL = None
 
 
 @dataclass(frozen=True)

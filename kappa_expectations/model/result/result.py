@@ -46,7 +46,7 @@ class Result:
     n_labels: int | None = None
     confusion_matrix: list[list[int]] | None = None
     marginals: parts.Marginals | None = None
-    max_kappa: float | None = None
+    max_kappa: float | parts.Undefined | None = None
     per_label: Sequence[parts.LabelFigures | parts.LabelAgainstReference] | None = None
     confusions: Sequence[parts.Confusion] | None = None
     spans: SpanFigures | None = None
