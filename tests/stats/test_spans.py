@@ -117,3 +117,14 @@ def test_a_failure_says_how_the_spans_differ():
     assert "75% in its label" in found["message"]
     disputes = kx.disputed_items(as_cells(rows), **PAIR, **F1)
     assert disputes["disagreement"].tolist() == [1, 0.5, 0.5, 0.5]
+
+
+def test_the_interval_holds_the_value_of_the_population():
+    population, rng = random_spans(4, 3000), np.random.default_rng(4)
+    truth, misses = mean_f1(population), 0
+    for _ in range(100):
+        sample = [population[at] for at in rng.integers(len(population), size=30)]
+        lower, upper = kx.agreement(as_cells(sample), **PANEL).confidence_interval
+        misses += not lower <= truth <= upper
+        assert upper - lower < 0.35
+    assert misses <= 8

@@ -17,6 +17,7 @@ class Kind(str, Enum):
     SET = "set"
     SPANS = "spans"
     TEXT = "free text"
+    RANKING = "a ranking"
     OTHER = "neither labels nor spans of text"
 
 
@@ -121,7 +122,7 @@ def _span(part: Any) -> Sequence[Any] | None:
     if isinstance(part, dict) and "label" in part:
         ends = next((ends for ends in _SPAN_ENDS if part.keys() >= set(ends)), None)
         return ends and [part[ends[0]], part[ends[1]], part["label"]]
-    return part if isinstance(part, list) and len(part) == 3 else None
+    return part if isinstance(part, list) and len(part) == 3 and isinstance(part[2], str) else None
 
 
 def item_text(shown: Mapping[str, Any]) -> str:

@@ -23,6 +23,8 @@ _QUESTIONS = ("label", "labels", "entities", "cats", "relations", "bbox", "segme
 
 def recognises(record: Record) -> bool:
     has_text = any(isinstance(record.get(name), str) for name in _TEXTS)
+    if has_text and _users_spans(record):
+        return True
     has_lists = any(isinstance(record.get(name), list) for name in _QUESTIONS)
     return has_text and (has_lists or record.keys() >= {"id", "label", "Comments"})
 
@@ -30,7 +32,14 @@ def recognises(record: Record) -> bool:
 def could_be_lists(record: Record) -> bool:
     """In a file that comes alone, a list of labels is likelier several raters' than one's."""
     has_spans = any(by_shape(record.get(name)).kind is Kind.SPANS for name in _QUESTIONS)
-    return not has_spans and "Comments" not in record
+    return not has_spans and not _users_spans(record) and "Comments" not in record
+
+
+def _users_spans(record: Record) -> list[Record]:
+    """Early versions wrote one file, with the user on each span."""
+    marked = record.get("annotations")
+    is_spans = by_shape(marked).kind is Kind.SPANS
+    return [span for span in marked or () if "user" in span] if is_spans else []
 
 
 def read(files: Sequence[ExportFile], named: Collection[str]) -> Reading:
@@ -43,14 +52,14 @@ def read(files: Sequence[ExportFile], named: Collection[str]) -> Reading:
             continue
         for record in file.records():
             text = record[next((name for name in _TEXTS if name in record), "text")]
-            yield Submission(
-                # Ids agree only within one project.
-                item=sha256(text.encode(errors="replace")).digest(),
-                rater=file.name,
-                answers=_answers(record, in_table=file.is_table),
-                shown={"text": text},
-                item_name=record.get("id", file.at),
-            )
+            # Ids agree only within one project.
+            item, name = sha256(text.encode(errors="replace")).digest(), record.get("id", file.at)
+            marked = _users_spans(record)
+            for user in dict.fromkeys(span["user"] for span in marked):
+                own = by_shape([span for span in marked if span["user"] == user])
+                yield Submission(item, user, {"annotations": own}, {"text": text}, item_name=name)
+            if answers := _answers(record, in_table=file.is_table):
+                yield Submission(item, file.name, answers, {"text": text}, item_name=name)
 
 
 def _answers(record: Record, *, in_table: bool) -> Answers:

@@ -4,7 +4,14 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from kappa_expectations.io.exports.answers import Position, Reading, Submission, Tool, by_shape
+from kappa_expectations.io.exports.answers import (
+    Kind,
+    Position,
+    Reading,
+    Submission,
+    Tool,
+    by_shape,
+)
 from kappa_expectations.io.exports.files import ExportFile, Record
 
 _names_raters = re.compile(
@@ -27,7 +34,7 @@ def read(files: Sequence[ExportFile], named: Collection[str]) -> Reading:
 
 def _ratings(record: Record, prefix: str = "") -> Iterator[tuple[str, Any, Any]]:
     """The question, the rater and the answer."""
-    lists = {name: value for name, value in record.items() if isinstance(value, list)}
+    lists = {name: value for name, value in record.items() if _has_answers(value)}
     raters = next(
         (name for name, each in lists.items() if _names_raters(name) and not _has_objects(each)),
         None,
@@ -41,6 +48,11 @@ def _ratings(record: Record, prefix: str = "") -> Iterator[tuple[str, Any, Any]]
                 who = [Position(f"position {at}") for at in range(1, len(value) + 1)]
             for rater, given in zip(who, value, strict=True):
                 yield from _given(prefix + name, rater, given)
+
+
+def _has_answers(value: Any) -> bool:
+    """A list of spans is one answer, not an answer from each rater."""
+    return isinstance(value, list) and by_shape(value).kind is not Kind.SPANS
 
 
 def _has_objects(values: list[Any]) -> bool:

@@ -1,18 +1,15 @@
 """Gather submissions into each question's ratings, keeping a rater's latest answer to an item."""
 
 import json
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from hashlib import sha256
 from typing import Any
 
 import numpy as np
 
 from kappa_expectations.io.exports.answers import Answer, Kind, Position, Submission, Tool
+from kappa_expectations.io.exports.guessing import JsonList, guessed_kind, shortened
 
-_LONGEST_LABEL = 200
-_LONGEST_WORD = 30
 _MEASURED = (Kind.ORDINAL, Kind.NUMBER, Kind.SINGLE, Kind.SET, Kind.SPANS)
 _PRECEDENCE = list(Kind)
 
@@ -45,12 +42,6 @@ class _Visit:
 
     def is_before(self, other: "_Visit") -> bool:
         return bool(self.time and other.time) and _instant(self.time) < _instant(other.time)
-
-
-class _List(str):
-    """JSON text, which takes far less memory than the list."""
-
-    __slots__ = ()
 
 
 @dataclass
@@ -94,26 +85,25 @@ class Gatherer:
     def _packed(self, answer: Answer) -> Any:
         value = answer.value
         if answer.kind is Kind.SPANS:
-            return _List(json.dumps(value, ensure_ascii=False))
+            return JsonList(json.dumps(value, ensure_ascii=False))
         if isinstance(value, list):
-            return _List(json.dumps(list(map(_shortened, value)), ensure_ascii=False))
-        return _shortened(value)
+            return JsonList(json.dumps(list(map(shortened, value)), ensure_ascii=False))
+        return shortened(value)
 
     def _question(self, name: str, given: _Given, *, may_guess: bool) -> Question:
         kind = max(given.kinds, key=_PRECEDENCE.index)
-        values = (value for _, value in given.latest.values())
-        if may_guess and Kind.SINGLE in given.kinds and _is_free_text(values):
-            kind = Kind.TEXT
+        if may_guess:
+            kind = guessed_kind(given.kinds, (value for _, value in given.latest.values())) or kind
         question = Question(name, kind, names_raters=not given.by_position)
         if not question.is_measured:
             return question
         for key in self._visits if self.tool.whole_form else given.latest:
             visit, value = given.latest.get(key, (None, None))
             if self.tool.whole_form and (value is None or visit is not self._visits[key]):
-                value = _List("[]")
-            if value is None or (isinstance(value, _List) and not question.holds_lists):
+                value = JsonList("[]")
+            if value is None or (isinstance(value, JsonList) and not question.holds_lists):
                 continue
-            if question.holds_lists and not isinstance(value, _List):
+            if question.holds_lists and not isinstance(value, JsonList):
                 value = json.dumps([value], ensure_ascii=False)
             question.items.append(key[0])
             question.raters.append(key[1])
@@ -123,24 +113,3 @@ class Gatherer:
 
 def _instant(time: Any) -> Any:
     return np.datetime64(time.removesuffix("Z")) if isinstance(time, str) else time
-
-
-def _shortened(value: Any) -> Any:
-    """Text too long for a label keeps its identity, but not its memory."""
-    if not isinstance(value, str) or len(value) <= _LONGEST_LABEL:
-        return value
-    return f"{value[: _LONGEST_LABEL // 2]}… {sha256(ascii(value).encode()).hexdigest()[:16]}"
-
-
-def _is_free_text(values: Iterable[Any]) -> bool:
-    """Most of the distinct answers are phrases, and hardly any phrase is given twice."""
-    uses: Counter[object] = Counter()
-    for value, times in Counter(values).items():
-        for part in json.loads(value) if isinstance(value, _List) else filter(None, [value]):
-            uses[part] += times
-    phrases = [
-        times
-        for answer, times in uses.items()
-        if isinstance(answer, str) and (" " in answer or len(answer.encode()) > _LONGEST_WORD)
-    ]
-    return 2 * len(phrases) > len(uses) and phrases.count(1) >= 0.8 * len(phrases)

@@ -1,6 +1,7 @@
 """Tell from its keys which tool wrote an export."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from kappa_expectations.io.exports import (
     argilla,
@@ -16,6 +17,8 @@ from kappa_expectations.io.exports.files import ExportFile, NotAnExportError, ex
 from kappa_expectations.io.locations import UnreadableFileError
 from kappa_expectations.model.wording import listed, quoted
 
+# A record that nobody answered may lack the telling keys.
+_RECORDS_SAMPLED = 20
 # In the order in which they are tried, the least particular last.
 TOOLS = {
     "label_studio": [label_studio.TOOL, label_studio_flat.TOOL],
@@ -33,21 +36,20 @@ def recognise(files: Sequence[ExportFile], name: str | None) -> Tool:
     found: dict[Tool, ExportFile] = {}
     for file in files:
         with explaining([file], "an export"):
-            record = next(file.records(), None)
+            records = list(islice(file.records(), _RECORDS_SAMPLED))
         file.at = None
-        if record is None:
-            continue
         names = [name] if name else list(TOOLS)
-        if not name and len(files) == 1 and doccano.could_be_lists(record):
+        if not name and len(files) == 1 and all(map(doccano.could_be_lists, records)):
             names.remove("doccano")
-        tools = (tool for each in names for tool in TOOLS[each] if tool.recognises(record))
-        if (tool := next(tools, None)) is None:
-            titles = [TOOLS[each][0].title for each in names]
+        tools = (tool for each in names for tool in TOOLS[each])
+        if tool := next((tool for tool in tools if any(map(tool.recognises, records))), None):
+            found.setdefault(tool, file)
+        elif records:
+            *others, last = (TOOLS[each][0].title for each in ([name] if name else TOOLS))
             raise NotAnExportError(
-                f"{file.location} has the keys {listed(list(record))}, which are not those of "
-                f"{', '.join(titles[:-1])}{' or ' * (len(titles) > 1)}{titles[-1]}"
+                f"{file.location} has the keys {listed(list(records[0]))}, which are not those of "
+                f"{', '.join(others)}{' or ' * bool(others)}{last}"
             )
-        found.setdefault(tool, file)
     if not found:
         raise NotAnExportError(f"{files[0].location} has no records")
     if len(found) > 1:

@@ -4,6 +4,7 @@ import csv
 import json
 
 from kappa_expectations.io.exports import read_export
+from tests.support import real_file
 
 
 def write(path, records):
@@ -59,3 +60,17 @@ def annotation(rater, values, **more):
         for value in (given if isinstance(given, list) else [given])
     ]
     return {"completed_by": rater, "result": result, **more}
+
+
+def real_exports():
+    """Each entry of the public exports' answers, its files, and its options with their values."""
+    index = real_file("exports/answers.json")
+    for entry in json.loads(index.read_text()):
+        expected = [(_options(name), value) for name, value in entry["expected"].items()]
+        yield entry, [index.parent / name for name in entry["files"]], expected
+
+
+def _options(figure):
+    if figure == "f1_mean_of_pairs":
+        return {"coefficient": "span_f1"}
+    return {"coefficient": "krippendorff_alpha", "level": figure.removeprefix("alpha_")}

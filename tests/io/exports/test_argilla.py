@@ -13,7 +13,8 @@ def test_a_nested_response_shows_its_kind_by_its_shape(tmp_path):
         "tags": [["a"], []],
         "names": [[{"label": "ORG", "start": 0, "end": 4}], []],
         "why": ["It reads well", "Too long for me"],
-        "order": [[{"value": "x", "rank": 1}]] * 2,
+        "ranks": [[{"value": "x", "rank": 1}]] * 2,
+        "order": [["x", "y"], ["y", "x"]],
     }
     responses = {
         name: [{"value": value, "user_id": user} for value, user in zip(two, "uv", strict=True)]
@@ -28,7 +29,7 @@ def test_a_nested_response_shows_its_kind_by_its_shape(tmp_path):
         "tags": ("set", [["a"], []]),
         "names": ("spans", [[[0, 4, "ORG"]], []]),
     }
-    assert list(export.unmeasured) == ["why", "order"]
+    assert list(export.unmeasured) == ["why", "ranks", "order"]
     assert export.left_out == {"suggestion": 1, "unanswered record": 1}
     assert export.texts(["r"]) == {"r": "Acme grew\n\ntitle: Acme"}
 

@@ -68,3 +68,12 @@ def test_files_of_one_name_are_different_raters_but_one_file_is_not(tmp_path):
     assert read_export(paths).questions[0].raters == list(map(str, paths))
     with pytest.raises(UnreadableFileError, match="given twice"):
         read_export([paths[0], tmp_path / "b/../a/all.jsonl"])
+
+
+def test_an_early_export_names_the_user_on_each_span(tmp_path):
+    marked = [{"label": 3, "start_offset": 0, "end_offset": end, "user": end} for end in (2, 4)]
+    records = [{"id": 1, "text": "Rain", "annotations": []}]
+    records += [{"id": 2, "text": "Oslo", "annotations": marked}]
+    assert answers(read_export(members(tmp_path, file=records))) == {
+        "annotations": ("spans", {("2", "2"): [[0, 2, 3]], ("2", "4"): [[0, 4, 3]]})
+    }

@@ -38,3 +38,8 @@ def test_phrases_are_labels_if_they_recur_or_the_question_is_named(path):
     export = read(path, records)
     assert (list(answers(export)), export.unmeasured) == (["label"], {"why": "free text"})
     assert answers(read(path, records, questions=["why"]))["why"][0] == "single"
+
+
+def test_an_items_own_spans_are_not_its_raters(path):
+    records = [{"text": "Hi"}, {"votes": ["a", "b"], "found": [[0, 2, "X"], [3, 4, "X"]]}]
+    assert list(answers(read(path, records))) == ["votes"]
