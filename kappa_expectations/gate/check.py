@@ -88,7 +88,7 @@ class Check:
             "clusters": tuple(method.cluster_by or ()),
             "weight": method.weight_column,
             "scores": self._scores(),
-            "list_labels": method.reading is Reading.NAME,
+            "list_labels": bool(method.compound or method.label_separator),
         }
         if "item_columns" in inputs:
             columns = tuple(inputs["item_columns"]), inputs["rater_column"], inputs["label_column"]
