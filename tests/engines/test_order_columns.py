@@ -21,7 +21,7 @@ AUTUMN = [dt.datetime(2027, 11, 7, *time, tzinfo=UTC) for time in ((5, 45), (6, 
 
 # Values in rising order, and a bound that only the last two are past.
 RISING = {
-    "short numerals": (["-10", "-9.5", " 9\t", "10", "1e2"], 9),
+    "short numerals": (["-10", "-9.5", " 9\t", "10", "1e2"], Decimal(9)),
     "long numerals": (
         [f"-{LONG + 2}", f"-{LONG + 1}", "9", f"{LONG}", f"0{LONG}.5", f"+{LONG + 1}", "9" * 45],
         Decimal(f"{LONG}.75"),
@@ -30,16 +30,16 @@ RISING = {
         [
             *("2027-01-31", "2027-01-31T12:00:00+05:00", "2027-01-31 9:00", "20270131T100000Z"),
             *("2027-02-01T01:00+1400", "2027-01-31 12:00:00", "2027-01-31T12:00:00.000000001Z"),
-            "2027-01-31T06:30:00.25-05:30",
+            *("2027-01-31T12:00:00.000001Z", "2027-01-31T06:30:00.25-05:30"),
         ],
         NOON,
     ),
-    "instants": (AUTUMN, dt.datetime(2027, 11, 7, 15, tzinfo=dt.timezone(dt.timedelta(hours=9)))),
+    "instants": (AUTUMN, dt.datetime(2027, 11, 7, 6)),
     "timestamps": ([NOON - TICK, NOON, NOON + TICK, NOON + 2 * TICK], NOON),
     "dates": ([dt.date(2027, 1, 31), dt.date(2027, 2, 1), dt.date(9999, 12, 31)], NOON),
     "integers": ([-1, LONG, LONG + 1, LONG + 2], Decimal(f"{LONG}.5")),
     "decimals": ([Decimal("0.10"), Decimal("0.11"), Decimal("10.00")], Decimal("0.1")),
-    "narrow floats": (pa.array([0.1, 1234567, 1234568], pa.float32()), 0.1),
+    "narrow floats": (pa.array([0.1, 1234567, 1234568], pa.float32()), Decimal("0.1")),
 }
 
 
@@ -89,7 +89,7 @@ def test_a_bound_must_be_of_the_columns_sort(host):
     data = {"number": [1], "time": ["2027-01-31"], "blank": [None]}
     with host.table(data) as table:
         reader = Reader(table, list(data))
-        for name, bound in (("number", NOON), ("time", 5)):
+        for name, bound in (("number", NOON), ("time", Decimal(5))):
             with pytest.raises(DataError, match="as_of"):
                 reader.is_later(name, bound)
             later = reader.relation.where(reader.is_later("blank", bound))

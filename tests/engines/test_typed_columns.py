@@ -7,7 +7,7 @@ from decimal import Decimal
 import pyarrow as pa
 import pytest
 
-from kappa_expectations.engines.query.reader import Reader
+from kappa_expectations.engines.query.reader import Reader, key_expressions
 from kappa_expectations.model.reasons import DataError
 from tests.engines.conftest import QUERIED
 from tests.engines.hosts import new_name
@@ -20,22 +20,26 @@ TIMES = [DAY, TIME, f"{TIME}.250000"]
 IN_TOKYO = dt.timezone(dt.timedelta(hours=9))
 
 
-def read(table, name, how, **options):
+def read(table, name, how):
     """The column's values, in the order of `place`."""
-    reader = Reader(table, ["place", name])
-    columns = {"place": reader.raw("place"), "cell": how(reader, name, **options)}
+    reader = Reader(table, table.names)
+    columns = {"place": reader.raw("place"), "cell": how(reader, name)}
     found = reader.relation.select(columns).fetch(1000)
     return [cell for _, cell in sorted(zip(*found.values(), strict=True))]
 
 
-def column(host, values, how, **options):
+def column(host, values, how):
     with host.table(pa.table({"place": range(len(values)), "x": values})) as table:
-        return read(table, "x", how, **options)
+        return read(table, "x", how)
+
+
+def beside_text(reader, name):
+    return key_expressions([(reader, name), (reader, "word")])[0]
 
 
 def declared(host, kind, *literals):
-    name, rows = new_name(), (f"({at}, {each})" for at, each in enumerate(literals))
-    host.execute(f"CREATE TABLE {name} (place INTEGER, x {kind})")
+    name, rows = new_name(), (f"({at}, {each}, 'a')" for at, each in enumerate(literals))
+    host.execute(f"CREATE TABLE {name} (place INTEGER, x {kind}, word VARCHAR(9))")
     host.execute(f"INSERT INTO {name} VALUES {', '.join(rows)}")
     return host.table(name)
 
@@ -53,6 +57,8 @@ IDS = {
     "timestamps": ([dt.datetime.fromisoformat(each) for each in TIMES], TIMES),
     "instants": ([instant(each) for each in TIMES], TIMES),
     "bytes": ([b"\xff\x01", b"\xfe\x01"], ["ff01", "fe01"]),
+    "whole floats in text": (["1001.0", "-7.0", "-7.5", "a.0"], ["1001", "-7", "-7.5", "a.0"]),
+    "dotted codes": (["1.0", "1.1", "1.10"], ["1.0", "1.1", "1.10"]),
     "times in text": (
         ["2027-01-31 09:00+09:00", f" {TIME}Z", "2027-01-31 04:00:00.25-05:30", f"{DAY}/a", "7"],
         [*TIMES, f"{DAY}/a", "7"],
@@ -66,7 +72,12 @@ def test_ids_are_the_text_that_they_would_be_written_as(host, case):
     if case == "decimals" and host.name == "sqlite":
         values, expected = values[1:], expected[1:]
     values = values if isinstance(values, pa.Array) else [*values, None]
-    assert column(host, values, Reader.key, as_text=True, as_time=True) == [*expected, None]
+    assert column(host, values, Reader.key) == [*expected, None]
+
+
+def test_a_dotted_code_in_one_feed_keeps_the_dots_of_all(host):
+    with host.table({"place": [0], "x": ["1.0"], "word": ["1.1"]}) as table:
+        assert (read(table, "x", Reader.key), read(table, "x", beside_text)) == (["1"], ["1.0"])
 
 
 def test_narrow_floats_are_their_shortest_decimals(host):
@@ -106,4 +117,4 @@ def test_an_array_of_an_enum_is_a_list(host):
 def test_bits_and_zero_filled_numbers_are_numbers(host, kind):
     with declared(host, kind, 0, 1, 2) as table:
         assert read(table, "x", Reader.cell) == [0, 1, 2]
-        assert read(table, "x", Reader.key, as_text=True) == ["0", "1", "2"]
+        assert read(table, "x", beside_text) == ["0", "1", "2"]

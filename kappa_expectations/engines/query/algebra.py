@@ -60,6 +60,9 @@ class Functions(Protocol):
     def choose(self, value: Expr, cases: Mapping[str, Expr], otherwise: Expr = None) -> Expr:
         """The case for this text. As with `constant`, the cases' names are not a user's words."""
 
+    def contains(self, text: Expr, part: str) -> Expr:
+        """`part` is the plan's own, with no wildcard in it."""
+
     def is_null(self, value: Expr) -> Expr: ...
 
     def over(self, aggregate: Expr, partition: Sequence[Expr]) -> Expr: ...

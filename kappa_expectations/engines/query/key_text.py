@@ -1,14 +1,20 @@
 """An id of any type as the text that the in-memory engine gives it."""
 
+import re
+from collections.abc import Sequence
+
+import pyarrow as pa
+
 from kappa_expectations.engines.query.algebra import Expr, Functions, Kind, Relation
 from kappa_expectations.engines.query.shapes import (
     SHAPES,
     TIME_SHAPE,
     Shaped,
-    examples,
+    examples_of,
     replaced,
     shape_of,
 )
+from kappa_expectations.model.keys import TIME, stacked_keys
 
 # As `isoformat` writes a time, and midnight as its date. The bar marks the end of the text.
 _SHORTER_TIME = {" 00:00:00.000000000|": "", ".000000000|": "", "000|": "", "|": "", " ": "T"}
@@ -39,18 +45,36 @@ def key_text(f: Functions, value: Expr, kind: Kind) -> Expr:
     return f.when(f.call("length", text) > f.constant(0), text)
 
 
-def with_times_as_keys(rows: Relation, text: Expr) -> Expr:
-    """This exact text, with each ISO time in it as the key of a typed time."""
-    f = rows.functions
+def respelled(columns: Sequence[tuple[Relation, Expr]]) -> list[Expr]:
+    """These columns of exact text ids, with times and whole floats as `model.keys` spells them."""
+    found = [_unusual_ids(rows, text) for rows, text in columns]
+    ids = [example for examples in found for example in examples]
+    shortened = set(ids) - set(stacked_keys([pa.chunked_array([ids], pa.string())]).to_pylist())
+    texts = []
+    for (rows, text), examples in zip(columns, found, strict=True):
+        f, cases = rows.functions, {}
+        for example, shape in sorted(examples.items()):
+            if re.fullmatch(TIME, example) and (parts := TIME_SHAPE.fullmatch(shape)):
+                cases[shape] = _time(f, Shaped(f, text, parts).time())
+            elif example in shortened:
+                cases[shape] = _ending(f, text, {".0|": "", "|": ""})
+        SHAPES.enforce(len(cases))
+        texts.append(f.choose(shape_of(f, text), cases, text) if cases else text)
+    return texts
+
+
+def _unusual_ids(rows: Relation, text: Expr) -> dict[str, str]:
+    """The shapes, by an example, of the ids that may be times or hold a decimal point."""
+    f, zero = rows.functions, rows.functions.constant(0)
     shape = shape_of(f, text)
-    start = f.call("substring", shape, f.constant(1), f.constant(10))
-    rest = replaced(f, shape, dict.fromkeys("0-: T.Z+", ""))
-    timelike = (start == f.constant("0000-00-00")) & (f.call("length", rest) == f.constant(0))
-    shapes = sorted(examples(rows.where(timelike), text, {"shape": shape})["shape"])
-    times = [parts for each in shapes if (parts := TIME_SHAPE.fullmatch(each))]
-    SHAPES.enforce(len(times))
-    cases = {parts.string: _time(f, Shaped(f, text, parts).time()) for parts in times}
-    return f.choose(shape, cases, text) if cases else text
+    letters = replaced(f, shape, dict.fromkeys("0-: T.Z+", ""))
+    # The quick tests come first: the colon is the character after the digits.
+    likely = (text < f.constant(":")) & (f.contains(text, ".") | f.contains(text, ":"))
+    rows = rows.where(f.when(likely, f.call("length", letters)) == zero)
+    # 1.0 and 1.5 have one shape.
+    whole = f.when(f.contains(f.concat(text, f.constant("|")), ".0|"), f.constant(1), zero)
+    found = examples_of(rows, text, {"shape": shape, "whole": whole})
+    return dict(zip(found["first"], found["shape"], strict=True))
 
 
 def _time(f: Functions, time_text: Expr) -> Expr:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import NamedTuple, TypeAlias
 
-import pandas as pd
+import pyarrow as pa
 
 from kappa_expectations.engines.query.algebra import Expr, Functions, Kind, Relation
 from kappa_expectations.engines.query.shapes import (
@@ -15,15 +15,16 @@ from kappa_expectations.engines.query.shapes import (
     SHAPES,
     TIME_SHAPE,
     Shaped,
-    examples,
+    examples_of,
     shape_of,
     sortable_digits,
 )
 from kappa_expectations.model.reasons import Reason, data_error
-from kappa_expectations.model.recency import comparable
+from kappa_expectations.model.ordering import comparable
 from kappa_expectations.model.wording import quoted
 
-Bound: TypeAlias = dt.datetime | Decimal | float
+# A time is in UTC, with no zone.
+Bound: TypeAlias = dt.datetime | Decimal
 
 _DIGITS_OF_A_FLOAT = 15
 
@@ -52,7 +53,7 @@ def typed_order(f: Functions, value: Expr, kind: Kind) -> Order:
 def text_order(rows: Relation, text: Expr, column: str) -> Order:
     """Every value is judged, by the rule for frames, through the examples of its shape."""
     f = rows.functions
-    found = examples(rows, text, {"shape": shape_of(f, text)})
+    found = examples_of(rows, text, {"shape": shape_of(f, text)})
     holds_times = _holds_times([*found["first"], *found["last"]], column)
     shapes = {
         shape: example
@@ -74,7 +75,8 @@ def text_order(rows: Relation, text: Expr, column: str) -> Order:
 
 
 def _holds_times(values: list[str], column: str) -> bool:
-    return comparable(pd.Series(values, dtype=object), column).dtype.kind == "M"
+    read = comparable(pa.chunked_array([values], pa.string()), f"order_column {quoted(column)}")
+    return bool(pa.types.is_timestamp(read.type))
 
 
 def _times(rows: Relation, text: Expr, shapes: dict[str, str], column: str) -> Order:
@@ -92,7 +94,7 @@ def _times(rows: Relation, text: Expr, shapes: dict[str, str], column: str) -> O
         return f.choose(shape_of(f, text), {shape: read(each) for shape, each in shaped.items()})
 
     # A shape cannot tell 30 February from 30 March.
-    doubts = examples(rows, text, {"doubt": by_shape(Shaped.doubt)})
+    doubts = examples_of(rows, text, {"doubt": by_shape(Shaped.doubt)})
     _holds_times([*shapes.values(), *doubts["first"]], column)
     return Order(f.exact(by_shape(Shaped.time)), lambda bound: f.bound(_time_text(bound)), True)
 
@@ -112,9 +114,11 @@ def _long_numerals(f: Functions, text: Expr, shapes: list[re.Match[str]]) -> Ord
 
 
 def _number(bound: Bound) -> Decimal:
-    return Decimal(str(bound))
+    assert isinstance(bound, Decimal)
+    return bound
 
 
 def _time_text(bound: Bound) -> str:
+    """A bound includes the whole of its microsecond."""
     assert isinstance(bound, dt.datetime)
-    return pd.to_datetime(bound, utc=True).tz_localize(None).isoformat(" ", "nanoseconds")
+    return f"{bound.isoformat(' ', 'microseconds')}999"

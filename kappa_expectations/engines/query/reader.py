@@ -6,9 +6,10 @@ from functools import reduce
 from operator import or_
 
 from kappa_expectations.engines.query.algebra import NUMBERS, Expr, Functions, Kind, Table
-from kappa_expectations.engines.query.key_text import key_text, with_times_as_keys
+from kappa_expectations.engines.query.key_text import key_text, respelled
 from kappa_expectations.engines.query.ordering import Bound, Order, text_order, typed_order
-from kappa_expectations.model.layouts import require_columns
+from kappa_expectations.model.names import find_columns
+from kappa_expectations.model.ordering import unlike_as_of
 from kappa_expectations.model.reasons import DataError, Reason, data_error
 from kappa_expectations.model.wording import quoted
 
@@ -25,11 +26,11 @@ def known_names(table: Table, wanted: Iterable[str]) -> dict[str, str]:
 
 class Reader:
     def __init__(self, table: Table, wanted: Sequence[str], where: str = "the batch") -> None:
-        self.names = known_names(table, wanted)
         # Checked here because SQLite would read an unknown quoted name as a text constant.
-        require_columns([self.names.get(name, name) for name in wanted], table.names, where)
+        self.names = find_columns(wanted, table.names, where)
         self.table, self.relation, self.f = table, table.relation, table.relation.functions
         self._orders: dict[str, Order] = {}
+        self._keys: dict[str, Expr] = {}
 
     def kind(self, name: str) -> Kind:
         kind = self.table.kind(self.names[name])
@@ -52,24 +53,14 @@ class Reader:
     def number(self, name: str) -> Expr:
         return self.f.without_nan(self.f.cast(self.raw(name), Kind.FLOAT))
 
-    def key(
-        self, name: str, *, as_text: bool = False, as_time: bool = False, loose: bool = False
-    ) -> Expr:
-        """The id as the in-memory engine reads it: a whole number, or else trimmed text.
-
-        With `as_time`, text that is a time is read as one.
-        """
-        f, raw, kind = self.f, self.raw(name), self.kind(name)
-        if kind is Kind.JSON:
-            raise _unsupported(name, "lists or JSON; an id must be text, a finite number or a date")
-        if kind is Kind.INTEGER and not as_text:
-            return raw
-        text = key_text(f, raw, kind)
-        if as_time and kind is Kind.TEXT:
-            text = with_times_as_keys(self.relation, f.exact(text))
-        if loose:
-            text = f.without_leading_zeros(f.call("lower", f.cast(text, Kind.TEXT)))
-        return f.exact(text)
+    def key(self, name: str, *, as_text: bool = False, loose: bool = False) -> Expr:
+        """The id, where no other feed's has to match it."""
+        if name not in self._keys:
+            [self._keys[name]] = key_expressions([(self, name)])
+        key = self._keys[name]
+        if as_text and self.kind(name) is Kind.INTEGER:
+            key = self.f.exact(self.f.cast(key, Kind.TEXT))
+        return _loosened(self.f, key) if loose and as_text else key
 
     def recency(self, name: str) -> Expr:
         """What sorts as the order column's values do."""
@@ -79,10 +70,7 @@ class Reader:
         """Whether a row's order is past this time or number. Null where the order is unknown."""
         order = self._order(name)
         if order.holds_times not in (None, isinstance(bound, dt.datetime)):
-            held = (
-                "times, so as_of must be a time" if order.holds_times else "numbers, as must as_of"
-            )
-            raise _unsupported(name, held)
+            raise unlike_as_of(name, bound)
         return order.value > order.alike(bound)
 
     def _order(self, name: str) -> Order:
@@ -99,6 +87,26 @@ class Reader:
 
     def any_null(self, names: Sequence[str]) -> Expr:
         return reduce(or_, (self.f.is_null(self.f.column(name)) for name in names))
+
+
+def key_expressions(columns: Sequence[tuple[Reader, str]], *, loose: bool = False) -> list[Expr]:
+    """One key's column in each feed, as whole numbers or as text that is equal for equal ids."""
+    kinds = [reader.kind(name) for reader, name in columns]
+    if all(kind is Kind.INTEGER for kind in kinds):
+        return [reader.raw(name) for reader, name in columns]
+    f, keys = columns[0][0].f, []
+    for (reader, name), kind in zip(columns, kinds, strict=True):
+        if kind is Kind.JSON:
+            raise _unsupported(name, "lists or JSON; an id must be text, a finite number or a date")
+        keys.append(f.exact(key_text(f, reader.raw(name), kind)))
+    texts = {at: (columns[at][0].relation, keys[at]) for at in range(len(keys)) if kinds[at] is Kind.TEXT}
+    for at, text in zip(texts, respelled(list(texts.values())), strict=True):
+        keys[at] = text if text is keys[at] else f.exact(text)
+    return [_loosened(f, key) for key in keys] if loose else keys
+
+
+def _loosened(f: Functions, key: Expr) -> Expr:
+    return f.exact(f.without_leading_zeros(f.call("lower", f.cast(key, Kind.TEXT))))
 
 
 def zero_or_one(f: Functions, boolean: Expr) -> Expr:

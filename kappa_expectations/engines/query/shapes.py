@@ -43,7 +43,7 @@ def shape_of(f: Functions, text: Expr) -> Expr:
     return replaced(f, text, dict.fromkeys("123456789", "0"))
 
 
-def examples(rows: Relation, text: Expr, groups: Mapping[str, Expr]) -> dict[str, list[Any]]:
+def examples_of(rows: Relation, text: Expr, groups: Mapping[str, Expr]) -> dict[str, list[Any]]:
     """The first and last text of each group."""
     f = rows.functions
     rows = rows.select({**groups, "text": text}).where(~f.is_null(f.column("text")))

@@ -57,6 +57,9 @@ class SparkFunctions:
             chosen = chosen.when(value == name, then)
         return chosen.otherwise(otherwise)
 
+    def contains(self, text: Expr, part: str) -> Expr:
+        return text.contains(part)
+
     def is_null(self, value: Expr) -> Expr:
         return value.isNull()
 

@@ -74,6 +74,9 @@ class SqlFunctions:
         whens = [(self.constant(name), then) for name, then in cases.items()]
         return sa.case(*whens, value=value, else_=otherwise)
 
+    def contains(self, text: Expr, part: str) -> Expr:
+        return text.like(self.constant(f"%{part}%"))
+
     def is_null(self, value: Expr) -> Expr:
         return value.is_(None)
 
