@@ -64,7 +64,7 @@ class Files(Host):
 
 
 class Database(Host):
-    def __init__(self, name, url, context=None):
+    def __init__(self, name, url, context=None, **options):
         self.name, self.url = name, url
         self.engine = sa.create_engine(url)
         self.context = context or quiet_context()
@@ -73,7 +73,7 @@ class Database(Host):
             if name == "sqlite"
             else self.context.data_sources.add_sql
         )
-        self.source = add(new_name(), connection_string=url)
+        self.source = add(new_name(), connection_string=url, **options)
 
     def execute(self, *statements):
         with self.engine.begin() as connection:

@@ -235,3 +235,22 @@ def test_a_whole_table_is_not_compared_with_whichever_day_is_latest(host):
     unsaid, said = run_all(host.batch(data), checks)
     assert (unsaid.success, said.success) == (False, True)
     assert "other_batch_parameters" in details(unsaid)["summary"]
+
+
+@pytest.mark.engines("sqlite", "postgresql", "mariadb", "mysql")
+def test_batches_that_gx_copies_into_temporary_tables(host):
+    """Only the connection that made such a table can see it, and MySQL reads it once a query."""
+    copying = Database(host.name, host.url, create_temp_table=True)
+    data = {"id": [1, 1, 2, 2], "who": list("pqpq"), "label": list("xxyy")}
+    ours, theirs = copying.batch(data), copying.asset(data)
+    ratings = kx.ExpectAnnotationAgreementToBeBetween(
+        item_columns=["id"], rater_column="who", label_column="label", min_value=1
+    )
+    feeds = kx.ExpectFeedKappaToBeBetween(
+        column="label",
+        key_columns=["id", "who"],
+        other_asset=theirs.name,
+        row_condition=Column("who") == "p",
+        min_value=1,
+    )
+    assert [details(each)["n_items"] for each in run_all(ours, [ratings, feeds])] == [2, 2]
