@@ -126,7 +126,7 @@ def test_collations_merge_no_labels_keys_raters_or_segments(host):
     text = CASE_BLIND[host.name]
     batch = host.table_batch(
         f"a {text}, b {text}, item {text}, rater {text}",
-        "('é', 'é', 'k', 'r'), ('é', 'E', 'k', 'R'), ('E', 'E', 'K', 'r'), ('e', 'e', 'K', 'R')",
+        "('é', 'é', 'k', 'e'), ('é', 'E', 'k', 'é'), ('E', 'E', 'K', 'e'), ('e', 'e', 'K', 'é')",
     )
     labels = ["é", "e", "E"]
     ratings = kx.ExpectAnnotationAgreementToBeBetween(
@@ -135,7 +135,7 @@ def test_collations_merge_no_labels_keys_raters_or_segments(host):
     wide, long = run_all(batch, [pair(labels=labels, segment_by=["item"]), ratings])
     assert wide.result["observed_value"] == pytest.approx(7 / 11)
     assert details(wide)["n_groups"] == 2
-    assert (details(long)["n_items"], details(long)["raters"]) == (2, ["R", "r"])
+    assert (details(long)["n_items"], details(long)["raters"]) == (2, ["e", "é"])
     assert long.result["observed_value"] == pytest.approx(0.2)
 
 

@@ -72,7 +72,10 @@ def test_ids_are_the_text_that_they_would_be_written_as(host, case):
     if case == "decimals" and host.name == "sqlite":
         values, expected = values[1:], expected[1:]
     values = values if isinstance(values, pa.Array) else [*values, None]
-    assert column(host, values, Reader.key) == [*expected, None]
+    with host.table(
+        pa.table({"place": range(len(values)), "x": values, "word": ["a"] * len(values)})
+    ) as table:
+        assert read(table, "x", beside_text) == [*expected, None]
 
 
 def test_a_dotted_code_in_one_feed_keeps_the_dots_of_all(host):

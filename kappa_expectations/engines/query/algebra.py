@@ -19,7 +19,6 @@ class Kind(Enum):
     DECIMAL = auto()
     # 64 bits. A narrower one is widened as its shortest decimal, so that 0.1 stays 0.1.
     FLOAT = auto()
-    SINGLE_FLOAT = FLOAT
     BOOLEAN = auto()
     # A date, or a date and time with no zone. An instant is given in UTC.
     TIME = auto()

@@ -19,8 +19,8 @@ from kappa_expectations.engines.query.shapes import (
     shape_of,
     sortable_digits,
 )
-from kappa_expectations.model.reasons import Reason, data_error
 from kappa_expectations.model.ordering import comparable
+from kappa_expectations.model.reasons import Reason, data_error
 from kappa_expectations.model.wording import quoted
 
 # A time is in UTC, with no zone.

@@ -99,7 +99,9 @@ def key_expressions(columns: Sequence[tuple[Reader, str]], *, loose: bool = Fals
         if kind is Kind.JSON:
             raise _unsupported(name, "lists or JSON; an id must be text, a finite number or a date")
         keys.append(f.exact(key_text(f, reader.raw(name), kind)))
-    texts = {at: (columns[at][0].relation, keys[at]) for at in range(len(keys)) if kinds[at] is Kind.TEXT}
+    texts = {
+        at: (columns[at][0].relation, keys[at]) for at in range(len(keys)) if kinds[at] is Kind.TEXT
+    }
     for at, text in zip(texts, respelled(list(texts.values())), strict=True):
         keys[at] = text if text is keys[at] else f.exact(text)
     return [_loosened(f, key) for key in keys] if loose else keys

@@ -103,7 +103,9 @@ class StandIn:
         names, rows = [column[0] for column in answer.description], answer.fetchall()
         codes = dict(zip(TYPES, self.warehouse.codes, strict=True))
         types = self.types[tree.find(exp.Table).name]
-        description = [(name, codes.get(types.get(name)), *[None] * 4, True) for name in names]
+        description = [
+            (name, codes.get(types.get(name)), None, None, 38, 0, True) for name in names
+        ]
         return SimpleNamespace(
             cursor=SimpleNamespace(description=description),
             keys=lambda: names,

@@ -42,6 +42,7 @@ def ratings(awkward, seed):
             "Desk": np.where(row < N_ROWS // 2, "fx", "FX"),
             "Who": rng.choice(["ann", "Ann", "bo"], N_ROWS),
             "Code": [f"{'0' * seed}{at}" for at in row],
+            "Sent": [f"2024-01-02T00:{at % 60:02}:{at // 60:02}+0{at % 3}:30" for at in row],
             "Id": row + 100 * seed,
             "Item": row // 3,
             "Stars": rng.choice([0.5, 1.0], N_ROWS),
@@ -60,15 +61,17 @@ def feeds(key, *labels, order=None):
 def layouts(awkward):
     scores = ScoreRequest(complete_items=True, missing=(MISSING_SCORE,), may_sum=True)
     return {
-        "wide": Wide((awkward, "select"), ("Desk",)),
+        "wide": Wide((awkward, "select"), segments=("Desk",)),
         "wide floats": Wide(("Stars", "Flag")),
-        "sums": Wide(("X", "Y"), ("Desk",), scores=scores),
-        "long": Long(("Item",), "Who", awkward, ("Desk",), "At"),
+        "sums": Wide(("X", "Y"), segments=("Desk",), scores=scores),
+        "long": Long(("Item",), "Who", awkward, segments=("Desk",), order="At"),
         "long booleans": Long(("Item", "Desk"), "Who", "Flag"),
         "long floats": Long(("Item", "At"), "Who", "Stars"),
-        "join": Join(feeds("Id", awkward, "select"), ("Desk",)),
-        "join latest": Join(feeds("Item", "Flag", "Stars", order="At")),
+        "join": Join(feeds("Id", awkward, "select"), segments=("Desk",)),
+        "join latest": Join(feeds("Item", "Flag", "Stars", order="At"), as_of="2024-01-01 00:20"),
+        "join by text": Join(feeds("Item", "Flag", "Stars", order="Sent"), as_of="2024-01-01"),
         "join loosely": Join(feeds("Code", awkward, awkward)),
+        "join on times": Join(feeds("Sent", "Flag", "Flag")),
     }
 
 
@@ -83,7 +86,7 @@ def ran(request):
     warehouse = stand_in.WAREHOUSES[request.param]
     connection = stand_in.StandIn(warehouse)
     frames = ratings(warehouse.name, 0), ratings(warehouse.name, 1)
-    types = [stand_in.TEXT] * 5 + [stand_in.INTEGER] * 2 + [stand_in.FLOAT] * 3
+    types = [stand_in.TEXT] * 6 + [stand_in.INTEGER] * 2 + [stand_in.FLOAT] * 3
     types += [stand_in.BOOLEAN, stand_in.TIME]
     batch, other = (connection.store(f"feed{at}", frames[at], types) for at in range(2))
     batch, other = SqlTable(connection, batch), SqlTable(connection, other)
@@ -137,7 +140,7 @@ def test_every_statement_is_a_query_of_bounded_size(ran):
 
 
 def test_text_is_only_read_under_the_exact_collation(ran):
-    texts = set(ran.frames[0].columns[:5])
+    texts = set(ran.frames[0].columns[:6])
     read = [column for column in ran.nodes(ran.exp.Column) if column.name in texts]
     assert {column.name for column in read} == texts
     for column in read:
@@ -176,7 +179,7 @@ def test_wide_labels_that_differ_in_case_stay_apart(ran):
 def test_scores_are_summed_in_the_warehouse(ran):
     state = ran.states["sums"]
     assert isinstance(state, ScoreTally)
-    assert state.scores_given.tolist() == [N_ROWS * 6 // 7, N_ROWS]
+    assert state.sums.counts.sum(axis=0).diagonal().tolist() == [N_ROWS * 6 // 7, N_ROWS]
 
 
 @pytest.mark.parametrize("name", ["long", "long booleans", "long floats"])
@@ -186,7 +189,7 @@ def test_long_ratings_are_those_counted_in_memory(ran, name):
     assert found == Counter(zip(*(ran.frames[0][c] for c in ("Who", layout.label)), strict=True))
 
 
-@pytest.mark.parametrize("name", ["join", "join latest", "join loosely"])
+@pytest.mark.parametrize("name", [name for name in layouts("") if name.startswith("join")])
 def test_joined_labels_are_those_counted_in_memory(ran, name):
     expected = MemorySource(ran.frames[0], ran.frames[1:]).count(layouts(ran.warehouse.name)[name])
     found, wanted = (
