@@ -8,6 +8,7 @@ _SUMMARIES = {
     "check": "Gate data files, with no GX project.",
     "run": "Run a stored checkpoint and its actions.",
     "history": "Show stored agreement results over time.",
+    "plan": "Say how many items to label twice.",
 }
 
 

@@ -1,44 +1,118 @@
 """From the files and flags of `check` to the gates that it runs."""
 
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any
 
+import pyarrow as pa
+
 from kappa_expectations.cli.errors import CouldNotRun
-from kappa_expectations.cli.flags import expectation_fields
-from kappa_expectations.cli.inputs import open_files
+from kappa_expectations.cli.exports import open_export
+from kappa_expectations.cli.flags import given_options
+from kappa_expectations.cli.forms import FORM_FLAGS, input_fields
+from kappa_expectations.cli.inputs import open_inputs
+from kappa_expectations.cli.items import Texts
+from kappa_expectations.cli.reading import Input
+from kappa_expectations.cli.texts import texts_in
 from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.documents import comparison, row_condition
-from kappa_expectations.io import ReadOptions, RowFilter
+from kappa_expectations.gate.rubric import question_gates
+from kappa_expectations.io import RowFilter
 from kappa_expectations.model.layouts import Wide
 from kappa_expectations.model.states import Source
+
+_NOT_FOR_EXPORTS = {
+    **{"where": "--where", "ids": "--id", "text": "--text", "save_to": "--save-to"},
+    **{"sheets": "--sheet", "header": "--header", "quoting": "--quoting"},
+    "decimal_comma": "--decimal-comma",
+}
 
 
 @dataclass(frozen=True)
 class CommandGate:
-    """`fields` are those of the expectation that `check` stands for, with its description and
-    severity. `text_column` has each item's text."""
+    """`fields` are the expectation's. `part` is its question or column, among several gates."""
 
     check: Check
     fields: Mapping[str, Any]
     source: Source
+    part: str | None = None
+
+
+@dataclass(frozen=True)
+class Suite:
+    """`meta` is for the result: `notes`, and the questions that were `not_measured`, with why."""
+
+    name: str
+    gates: Sequence[CommandGate]
     id_columns: Sequence[str] = ()
-    text_column: str | None = None
+    texts: Texts | None = None
+    meta: Mapping[str, Any] = field(default_factory=dict)
 
 
-def gates_of(
-    name: str, paths: Sequence[Path], flags: Mapping[str, Any], how: ReadOptions
-) -> list[CommandGate]:
-    """Raises ValueError, in the words of the fields, for flags that are wrong."""
-    fields, ids = expectation_fields(flags, len(paths)), flags["ids"]
-    check, keep = Check.of(fields), RowFilter.of(flags["where"])
-    if ids and not isinstance(check.layout, Wide):
-        raise CouldNotRun("--id goes with a column per rater; --item or --key names these items")
-    if fields.get("baseline") == "history" and not flags["save_to"]:
-        raise CouldNotRun("--baseline history needs stored runs; give a number, or add --save-to")
+def suite_of(inputs: Sequence[Input], flags: Mapping[str, Any]) -> Suite:
+    """Raises ValueError, in the words of the fields, for options that are wrong."""
+    name = flags["name"] or re.sub(r"[^\w-]+", "_", inputs[0].location.name.partition(".")[0])
     shown = {name: flags[name] for name in ("severity", "description") if flags[name]}
-    fields |= shown | row_condition([[comparison(*condition) for condition in keep.conditions]])
-    for other in paths[1:]:
-        fields |= {"other_asset": other.absolute().name, "other_data_source": f"{name}_other"}
-    return [CommandGate(check, fields, open_files(paths, check, keep, ids, how), ids)]
+    kind = _of_tables if any(flags[name] for name in FORM_FLAGS) else _of_export
+    return kind(name or "agreement", inputs, flags, shown)
+
+
+def _of_tables(
+    name: str, inputs: Sequence[Input], flags: Mapping[str, Any], shown: Mapping[str, Any]
+) -> Suite:
+    if flags["tool"] or flags["questions"]:
+        raise CouldNotRun("--tool and --question are for an export, which needs no columns named")
+    options, keep = given_options(flags), RowFilter.of(flags["where"])
+    each = [{**options, **form} for form in input_fields(flags, [i.name for i in inputs])]
+    checks = [Check.of(fields, first_feed=inputs[0].name) for fields in each]
+    ids, text, layout = flags["ids"], flags["text"], checks[0].layout
+    if ids and not isinstance(layout, Wide):
+        raise CouldNotRun("--id goes with a column per rater; --item or --key names these items")
+    if len(checks) > 1 and flags["save_to"]:
+        raise CouldNotRun("--save-to saves one gate; give it one --column at a time")
+    source = open_inputs(inputs, checks, keep, [*ids, *filter(None, [text])])
+    rows = row_condition([[comparison(*condition) for condition in keep.conditions]])
+    gates = []
+    for check, fields in zip(checks, each, strict=True):
+        part = fields["column"] if len(each) > 1 else None
+        about = {**shown, **rows, **({"meta": {"question": part}} if part else {})}
+        gates.append(CommandGate(check, _with_assets(fields, name, inputs) | about, source, part))
+    return Suite(name, gates, ids, texts_in(source, layout, text) if text else None)
+
+
+def _of_export(
+    name: str, inputs: Sequence[Input], flags: Mapping[str, Any], shown: Mapping[str, Any]
+) -> Suite:
+    export = open_export([each.location for each in inputs], flags)
+    for own, flag in _NOT_FOR_EXPORTS.items():
+        if flags[own] not in (None, False, ()):
+            raise CouldNotRun(f"{flag} does not apply to an annotation tool's export")
+
+    def texts(ids: pa.Table) -> list[str | None]:
+        items = [str(item) for item in ids.column(0).to_pylist()]
+        return list(map(export.texts(items).get, items))
+
+    gates = [
+        CommandGate(
+            each.check,
+            {**each.fields, **shown, "meta": {"question": each.name, "kind": each.kind}},
+            each.source,
+            each.name,
+        )
+        for each in question_gates(export, given_options(flags))
+    ]
+    return Suite(name, gates, (), texts, {"notes": export.notes, "not_measured": export.unmeasured})
+
+
+def _with_assets(fields: dict[str, Any], name: str, inputs: Sequence[Input]) -> dict[str, Any]:
+    """Each further file is an asset, in a data source of its own."""
+    assets = [each.location.name for each in inputs[1:]]
+    if "feeds" in fields:
+        feeds = [
+            {**feed, "asset": asset, "data_source": f"{name}_{at}"}
+            for at, (feed, asset) in enumerate(zip(fields["feeds"], assets, strict=True), 2)
+        ]
+        return {**fields, "feeds": feeds}
+    other = {"other_asset": assets[0], "other_data_source": f"{name}_other"} if assets else {}
+    return {**fields, **other}

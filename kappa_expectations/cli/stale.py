@@ -13,10 +13,10 @@ _BYTES_LOOKED_AT = 1 << 16
 # A page's opening, the header of disputes or a consensus as CSV, and the metadata of Parquet.
 _OUR_START = re.compile(
     rb"<!doctype html>.*?content=\"default-src 'none'; style-src 'unsafe-inline'\""
-    rb"|\xef\xbb\xbf[^\n]*,(disagreement|votes,dissenters)\r\n",
+    rb"|\xef\xbb\xbf[^\n]*,\"?(disagreement|dissenters)\"?\r?\n",
     re.DOTALL,
 )
-PARQUET_MARK = b"written by kappa-expectations"
+PARQUET_MARK = "written by kappa-expectations"
 
 
 def remove_earlier_outputs(command: click.Command, arguments: Sequence[str]) -> None:
@@ -43,5 +43,5 @@ def _is_ours(path: Path) -> bool:
         start = file.read(_BYTES_LOOKED_AT)
         file.seek(max(path.stat().st_size - _BYTES_LOOKED_AT, 0))
         return bool(_OUR_START.match(start)) or (
-            start[:4] == b"PAR1" and PARQUET_MARK in file.read()
+            start[:4] == b"PAR1" and PARQUET_MARK.encode() in file.read()
         )

@@ -1,6 +1,6 @@
 """The items on which raters disagree, worst first."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -9,55 +9,91 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kappa_expectations.gate.measurement import Measurement
+from kappa_expectations.gate.votes import Votes, as_arrow, as_objects, itemised
 from kappa_expectations.model.arrays import Ints, Reals
-from kappa_expectations.model.layouts import Long
+from kappa_expectations.model.layouts import Layout, Long
 from kappa_expectations.model.rated import Rated
 from kappa_expectations.model.ratings import Ratings
-from kappa_expectations.model.states import ScoreTally, Source, State
+from kappa_expectations.model.states import Source
 from kappa_expectations.model.values import Label, UnsupportedValueError, plain
-from kappa_expectations.resolve import resolve
 from kappa_expectations.stats.disagreement import item_disagreement
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_ITEMS_IN_A_TABLE = 100_000
+
 
 @dataclass(frozen=True)
 class Disputes:
-    """A row of `ids` for each item. `ratings` has its labels by rater."""
-
-    ids: pa.Table
+    votes: Votes
     disagreement: Reals
-    ratings: list[dict[str, Label]]
+
+    @property
+    def ids(self) -> pa.Table:
+        return self.votes.ids
+
+    def take(self, items: Ints) -> "Disputes":
+        return Disputes(self.votes.take(items), self.disagreement[items])
+
+    def worst_first(self, most: int | None) -> "Disputes":
+        """Items that disagree alike come in the order of their ids."""
+        names = [str(at) for at in range(self.ids.num_columns + 1)]
+        table = pa.table([-self.disagreement, *self.ids.columns], names=names)
+        keys = [(name, "ascending") for name in names]
+        if most and most < len(table) and not any(column.null_count for column in table.columns):
+            return self.take(np.asarray(pc.select_k_unstable(table, most, keys), np.int64))
+        return self.take(np.asarray(pc.sort_indices(table, keys), np.int64)[:most])
 
     def records(self, *, with_labels: bool) -> list[dict[str, Any]]:
         """GX's form: one dict for each item, of its id columns and its raters' labels."""
-        rows = zip(self.ids.to_pylist(), self.ratings, strict=True)
-        return [
-            {**(labels if with_labels else {}), **{name: _id(cell) for name, cell in ids.items()}}
-            for ids, labels in rows
-        ]
+        votes = self.votes.with_labels()
+        records: list[dict[str, Any]] = [{} for _ in self.disagreement]
+        if with_labels:
+            ratings = votes.ratings
+            labels = as_objects(votes.labels, ratings.label)
+            for item, rater, label in zip(ratings.unit, ratings.rater, labels, strict=True):
+                records[item][votes.raters[rater]] = label
+        for record, ids in zip(records, self.ids.to_pylist(), strict=True):
+            record.update({name: _id(cell) for name, cell in ids.items()})
+        return records
 
     def to_frame(self, measurement: Measurement) -> "pd.DataFrame":
-        """In the batch's own layout: a row per rating, or else a row per item."""
         import pandas as pd
 
-        layout = measurement.check.layout
-        ids, disagreement = self.ids, self.disagreement
+        item, given = self._rows(measurement.check.layout, as_objects)
+        labels = pd.DataFrame(given, dtype=object)
+        disagreement = pd.DataFrame({"disagreement": self.disagreement[item]})
+        return pd.concat([self.ids.take(item).to_pandas(), labels, disagreement], axis=1)
+
+    def to_tables(self, layout: Layout, about: pa.Table) -> Iterator[pa.Table]:
+        """The same rows, some at a time. `about` has a row for each item, in place of its ids."""
+        for first in range(0, max(len(about), 1), _ITEMS_IN_A_TABLE):
+            items = np.arange(first, min(first + _ITEMS_IN_A_TABLE, len(about)))
+            item, given = self.take(items)._rows(layout, as_arrow)
+            columns = [*about.take(items[item]).columns, *given.values()]
+            names = [*about.column_names, *given, "disagreement"]
+            yield pa.table([*columns, self.disagreement[items[item]]], names)
+
+    def _rows(
+        self, layout: Layout, cells: Callable[[Sequence[Label], Ints], Any]
+    ) -> tuple[Ints, dict[str, Any]]:
+        """Each row's item and ratings, in the batch's layout: a row per rating, or per item."""
+        votes = self.votes.with_labels()
+        ratings = votes.ratings
         if isinstance(layout, Long):
-            item = np.arange(len(ids)).repeat([len(labels) for labels in self.ratings])
-            ids, disagreement = ids.take(item), disagreement[item]
-            rows = [rating for labels in self.ratings for rating in labels.items()]
-            labels = pd.DataFrame(rows, columns=[layout.rater, layout.label], dtype=object)
-        else:
-            labels = pd.DataFrame(self.ratings, columns=list(layout.raters), dtype=object)
-        parts = [ids.to_pandas(), labels, pd.DataFrame({"disagreement": disagreement})]
-        return pd.concat(parts, axis=1)
+            raters, labels = cells(votes.raters, ratings.rater), cells(votes.labels, ratings.label)
+            return ratings.unit, {layout.rater: raters, layout.label: labels}
+        grid = np.full((len(layout.raters), len(ratings.size)), -1)
+        column = np.array([layout.raters.index(name) for name in votes.raters], int)
+        grid[column[ratings.rater], ratings.unit] = ratings.label
+        given = {name: cells(votes.labels, grid[at]) for at, name in enumerate(layout.raters)}
+        return np.arange(len(ratings.size)), given
 
 
 def count_disputes(measurement: Measurement) -> int | None:
     if (evidence := measurement.evidence) is None:
-        return None
+        return measurement.rated.n_disputed
     ratings = evidence.ratings
     disputed = item_disagreement(ratings, evidence.statistic.distance) > 0
     return round(float(ratings.weight @ disputed))
@@ -66,58 +102,26 @@ def count_disputes(measurement: Measurement) -> int | None:
 def find_disputes(
     measurement: Measurement, source: Source, id_columns: Sequence[str], most: int | None
 ) -> Disputes:
-    """Items that disagree alike come in the order of their ids."""
     check = measurement.check
-    layout = replace(check.layout, segments=())
-    # Declaring the whole batch's labels makes each part of it read them the same way.
-    labels = measurement.rated.scale.labels or check.policy.labels
-    policy = replace(check.policy, labels=labels)
+    policy = replace(check.policy, labels=measurement.rated.scale.labels or check.policy.labels)
     parts = [
-        _worst_of(state, resolve(state, layout, policy), measurement, most)
-        for state in source.itemise(layout, id_columns, most)
+        _disputed(ids, rated, measurement, most)
+        for ids, rated in itemised(source, check.layout, policy, id_columns, most)
     ]
-    if len(parts) == 1:
-        return parts[0]
-    ids = pa.concat_tables([part.ids for part in parts], promote_options="permissive")
     disagreement = np.concatenate([part.disagreement for part in parts])
-    ratings = [labels for part in parts for labels in part.ratings]
-    order = _worst_first(ids, disagreement, most)
-    return Disputes(ids.take(order), disagreement[order], [ratings[at] for at in order])
+    return Disputes(Votes.joined([part.votes for part in parts]), disagreement).worst_first(most)
 
 
-def _worst_of(state: State, rated: Rated, whole: Measurement, most: int | None) -> Disputes:
-    ratings = rated.sample
+def _disputed(ids: pa.Table, rated: Rated, whole: Measurement, most: int | None) -> Disputes:
+    ratings, labels = rated.sample, rated.scale.labels
     assert isinstance(ratings, Ratings)
-    assert not isinstance(state, ScoreTally)
-    assert state.ids is not None
-    sample = whole.rated.sample
-    distance = whole.statistic.distance
-    disagreement = item_disagreement(ratings, distance, sample if rated.scale.labels else None)
+    sample = whole.rated.sample if labels else None
+    disagreement = item_disagreement(ratings, whole.statistic.distance, sample)
     cutoff = np.sort(disagreement)[-most] if most and most < len(disagreement) else 0
     units = ((disagreement > 0) & (disagreement >= cutoff)).nonzero()[0]
-    ids = state.ids.take(rated.source_units[units])
-    order = _worst_first(ids, disagreement[units], most)
-    worst = ratings.take(units[order])
-    labels = [rated.scale.labels[at] for at in worst.label] if rated.scale.labels else None
-    given = list(
-        zip(
-            [rated.raters[at] for at in worst.rater.tolist()],
-            labels or map(_id, worst.label.tolist()),
-            strict=True,
-        )
-    )
-    spans = zip(worst.start.tolist(), worst.size.tolist(), strict=True)
-    by_item = [dict(given[start : start + size]) for start, size in spans]
-    return Disputes(ids.take(order), disagreement[units[order]], by_item)
-
-
-def _worst_first(ids: pa.Table, disagreement: Reals, most: int | None) -> Ints:
-    names = [str(at) for at in range(ids.num_columns + 1)]
-    table = pa.table([-disagreement, *ids.columns], names=names)
-    keys = [(name, "ascending") for name in names]
-    if most and most < len(table) and not any(column.null_count for column in ids.columns):
-        return np.asarray(pc.select_k_unstable(table, most, keys), np.int64)
-    return np.asarray(pc.sort_indices(table, keys), np.int64)[:most]
+    votes = Votes(ids.take(rated.source_units[units]), ratings.take(units), rated.raters, labels)
+    disputes = Disputes(votes, disagreement[units])
+    return disputes.worst_first(most) if most else disputes
 
 
 def _id(cell: object) -> Any:

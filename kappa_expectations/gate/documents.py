@@ -6,8 +6,8 @@ from importlib.metadata import version
 from typing import Any
 
 from kappa_expectations.gate.check import Check
-from kappa_expectations.gate.inputs import FIELDS, parse
-from kappa_expectations.gate.options import Rule
+from kappa_expectations.gate.inputs import FIELDS, inputs_among, parse
+from kappa_expectations.gate.options import OPTIONS
 from kappa_expectations.gate.outcome import Outcome
 
 # The first of these fields that an expectation has tells its type.
@@ -43,31 +43,39 @@ def row_condition(alternatives: Sequence[Sequence[Any]]) -> dict[str, Any]:
     return {"row_condition": _combined("or", [_combined("and", tests) for tests in alternatives])}
 
 
-def expectation_result(check: Check, fields: Mapping[str, Any], outcome: Outcome) -> dict[str, Any]:
+def expectation_config(check: Check, fields: Mapping[str, Any]) -> dict[str, Any]:
     """As GX does, it leaves out the fields that are at their defaults."""
     kwargs = {name: parse(name, v) if name in FIELDS else v for name, v in fields.items()}
     shown = {"description": kwargs.pop("description")} if "description" in kwargs else {}
     shown["severity"] = kwargs.pop("severity", "critical")
-    defaults = vars(Check.of(check.inputs, judge=False).method) | vars(Rule())
+    meta = kwargs.pop("meta", {})
+    defaults = {name: option.default for name, option in OPTIONS.items()}
+    defaults["coefficient"] = inputs_among(check.inputs).coefficient
+    return {
+        "type": expectation_type(fields),
+        "kwargs": {name: v for name, v in kwargs.items() if v != defaults.get(name)},
+        "meta": meta,
+        **shown,
+    }
+
+
+def expectation_result(check: Check, fields: Mapping[str, Any], outcome: Outcome) -> dict[str, Any]:
     return {
         "success": outcome.success,
-        "expectation_config": {
-            "type": expectation_type(fields),
-            "kwargs": {name: v for name, v in kwargs.items() if v != defaults.get(name)},
-            "meta": {},
-            **shown,
-        },
+        "expectation_config": expectation_config(check, fields),
         "result": outcome.result,
         "meta": {},
         "exception_info": _NO_EXCEPTION,
     }
 
 
-def suite_result(name: str, results: list[dict[str, Any]], path: str, asset: str) -> dict[str, Any]:
+def suite_result(
+    name: str, results: list[dict[str, Any]], path: str, asset: str, meta: Mapping[str, Any]
+) -> dict[str, Any]:
     """The suite and its data source are both called `name`."""
     n_met = sum(result["success"] for result in results)
     return {
-        "success": n_met == len(results),
+        "success": 0 < n_met == len(results),
         "results": results,
         "suite_name": name,
         "suite_parameters": {},
@@ -75,9 +83,10 @@ def suite_result(name: str, results: list[dict[str, Any]], path: str, asset: str
             "evaluated_expectations": len(results),
             "successful_expectations": n_met,
             "unsuccessful_expectations": len(results) - n_met,
-            "success_percent": 100 * n_met / len(results),
+            "success_percent": 100 * n_met / len(results) if results else None,
         },
         "meta": {
+            **meta,
             "great_expectations_version": version("great_expectations"),
             "run_id": {"run_name": None, "run_time": datetime.now(timezone.utc).isoformat()},
             "batch_spec": {"path": path},

@@ -29,6 +29,10 @@ def subject(kwargs: Mapping[str, Any]) -> str:
     if "rater_column" in kwargs:
         return f"on {_names(kwargs['label_column'])} across {_names(kwargs['rater_column'])}"
     column = kwargs.get("column")
+    if isinstance(feeds := kwargs.get("feeds"), list):
+        feeds = [feed.get("name") or feed.get("asset") for feed in feeds]
+    if feeds:
+        return f"on {_names(column)} across {_names(['the batch', *_as_list(feeds)])}"
     other, asset = kwargs.get("other_column") or column, kwargs.get("other_asset", "the other feed")
     return f"between {_names(column)} and {_names(other)} in {_names(asset)}"
 
@@ -42,7 +46,8 @@ def variant(kwargs: Mapping[str, Any]) -> str:
 
 def where(kwargs: Mapping[str, Any]) -> str:
     condition = kwargs.get("row_condition")
-    return f" where {_condition(condition)}" if condition else ""
+    moment = f" as of {_name(kwargs['as_of'])}" if kwargs.get("as_of") else ""
+    return (f" where {_condition(condition)}" if condition else "") + moment
 
 
 def requirement(kwargs: Mapping[str, Any]) -> str:
@@ -62,8 +67,12 @@ def requirement(kwargs: Mapping[str, Any]) -> str:
         groups = [_names(kwargs["segment_by"])] if kwargs.get("segment_by") else []
         groups += [_name(kind).replace("_", " ") for kind in _as_list(kwargs.get("for_each") or [])]
         demands.append(f"{demand}, overall and for each {joined(groups)}" if groups else demand)
+    if candidate := kwargs.get("candidate"):
+        gap = _name(kwargs["max_gap"]) if "max_gap" in kwargs else "the allowed gap"
+        demands.append(f"show {_name(candidate)} to be within {gap} of the other raters")
     if (baseline := kwargs.get("baseline")) is not None:
         start = "earlier passing runs" if baseline == "history" else _name(baseline)
+        start += f" since {_name(kwargs['baseline_since'])}" if kwargs.get("baseline_since") else ""
         demands.append(f"not drop more than {_name(kwargs.get('max_drop'))} from {start}")
     return ", and ".join(demands)
 

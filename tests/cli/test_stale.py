@@ -4,7 +4,12 @@ import pytest
 
 from tests.io.support import CLEAN, PAIR, invoke, refused, written
 
-OUTPUTS = [("--html", "page.html"), ("--disputes", "disputes.csv")]
+OUTPUTS = [
+    ("--html", "page.html"),
+    ("--disputes", "disputes.csv"),
+    ("--disputes", "disputes.parquet"),
+]
+OUTPUTS += [("--consensus", "merged.csv"), ("--consensus", "merged.parquet")]
 
 
 @pytest.mark.parametrize(("flag", "name"), OUTPUTS)
