@@ -1,4 +1,5 @@
 from .functions.annotations import read_annotations
+from .functions.consensus import consensus
 from .functions.measuring import Agreement, agreement, cohen_kappa, disputed_items
 from .functions.planning import items_needed
 from .gx.action import AgreementWebhookAction
@@ -29,6 +30,7 @@ __all__ = [
     "agreement",
     "assert_agreement",
     "cohen_kappa",
+    "consensus",
     "disputed_items",
     "disputed_items_in",
     "history",
