@@ -60,7 +60,7 @@ class Reader:
         key = self._keys[name]
         if as_text and self.kind(name) is Kind.INTEGER:
             key = self.f.exact(self.f.cast(key, Kind.TEXT))
-        return _loosened(self.f, key) if loose and as_text else key
+        return loosened(self.f, key) if loose and as_text else key
 
     def recency(self, name: str) -> Expr:
         """What sorts as the order column's values do."""
@@ -89,7 +89,7 @@ class Reader:
         return reduce(or_, (self.f.is_null(self.f.column(name)) for name in names))
 
 
-def key_expressions(columns: Sequence[tuple[Reader, str]], *, loose: bool = False) -> list[Expr]:
+def key_expressions(columns: Sequence[tuple[Reader, str]]) -> list[Expr]:
     """One key's column in each feed, as whole numbers or as text that is equal for equal ids."""
     kinds = [reader.kind(name) for reader, name in columns]
     if all(kind is Kind.INTEGER for kind in kinds):
@@ -104,10 +104,11 @@ def key_expressions(columns: Sequence[tuple[Reader, str]], *, loose: bool = Fals
     }
     for at, text in zip(texts, respelled(list(texts.values())), strict=True):
         keys[at] = text if text is keys[at] else f.exact(text)
-    return [_loosened(f, key) for key in keys] if loose else keys
+    return keys
 
 
-def _loosened(f: Functions, key: Expr) -> Expr:
+def loosened(f: Functions, key: Expr) -> Expr:
+    """A text id without its letter case and leading zeros."""
     return f.exact(f.without_leading_zeros(f.call("lower", f.cast(key, Kind.TEXT))))
 
 
