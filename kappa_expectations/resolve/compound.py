@@ -1,6 +1,6 @@
 """Cells that hold several labels. The label rules apply to each label inside them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
@@ -51,11 +51,11 @@ def resolve_cells(written: Written, policy: Policy) -> Labelled:
 
 
 def _distinct_cells(
-    written: Written, read: Callable[[object], frozenset[Any] | None]
+    written: Written, read: Callable[[object], Collection[Any] | None]
 ) -> tuple[Ints, list[tuple[Any, ...] | None]]:
-    """Each rating's index into the distinct cells, in which order and repeats are already gone."""
+    """Each rating's index into the cells that differ once read, and those cells."""
     entry, used = dense_ids(written.codes)
-    cells: dict[frozenset[Any] | None, int] = {}
+    cells: dict[Collection[Any] | None, int] = {}
     table = []
     for at, code in enumerate(used.tolist()):
         try:

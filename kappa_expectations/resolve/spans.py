@@ -2,6 +2,7 @@
 
 import ast
 import json
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -15,15 +16,15 @@ _FARTHEST = 2**31
 _FORM = "which is not a list of [start, end, label]; write [] where a rater marked no span"
 
 
-def reader(policy: Policy) -> Callable[[object], frozenset[Any] | None]:
+def reader(policy: Policy) -> Callable[[object], tuple[Any, ...] | None]:
     speller = Speller(policy)
 
-    def read(value: object) -> frozenset[Any] | None:
+    def read(value: object) -> tuple[Any, ...] | None:
         if not isinstance(value, str) or not value.lstrip().startswith("["):
             if (label := plain(value)) is None or speller.read(label, None) is None:
                 return None
             raise ValueError(_FORM)
-        return None if value in policy.missing_values else frozenset(map(_span, _listed(value)))
+        return None if value in policy.missing_values else tuple(map(_span, _listed(value)))
 
     return read
 
@@ -52,7 +53,7 @@ def _span(written: Any) -> tuple[int, int, Any]:
         raise ValueError(_FORM)
     if not 0 <= start <= end < _FARTHEST:
         raise ValueError(f"in which a span runs from {start} to {end}")
-    return start, end, label
+    return start, end, sys.intern(label) if isinstance(label, str) else label
 
 
 def _offset(written: Any) -> int:

@@ -13,7 +13,7 @@ from kappa_expectations.model.arrays import Bools, Ints, Reals, combined_ids, de
 from kappa_expectations.model.compound import Members, SpanSet
 from kappa_expectations.stats.distances import Distance
 
-_SPANS_AT_A_TIME = 1_000_000
+_SPANS_AT_A_TIME = 100_000
 
 
 class _Side(NamedTuple):
