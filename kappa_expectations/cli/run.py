@@ -1,16 +1,22 @@
 """kappa-expectations run"""
 
 import json
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import click
 
-from kappa_expectations.cli.errors import CouldNotRun
+from kappa_expectations.cli.errors import CouldNotRun, note
+from kappa_expectations.cli.inputs import refuse_overwriting
+from kappa_expectations.cli.items import ITEM_FLAGS, Subject, refuse_unused_method, write_items
 from kappa_expectations.cli.output import emit, output_options
 from kappa_expectations.cli.project import in_project, project_option
-from kappa_expectations.gx.running import run_checkpoint
+from kappa_expectations.gx.running import Run, run_checkpoint, working_in
+from kappa_expectations.gx.watching import Validated, watching
 from kappa_expectations.model.wording import quoted
+from kappa_expectations.report.results import Report
 
 
 def _by_name(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -52,19 +58,50 @@ def run(
     project: Path | None,
     batch_parameters: dict[str, str],
     suite_parameters: dict[str, str],
-    **output: Any,
+    **flags: Any,
 ) -> None:
     """Run a stored checkpoint and its actions.
 
     Exits with 0 for a pass, 1 for a failed gate and 2 when it could not run.
     """
+    refuse_unused_method(flags)
+    outputs = [flags[name] for name in ("html", "disputes", "consensus") if flags[name]]
+    refuse_overwriting([], outputs)
     values = {name: _json_or_text(text) for name, text in suite_parameters.items()}
-    with in_project(project) as folder:
-        done = run_checkpoint(folder, checkpoint, batch_parameters, values)
-    status = emit(done.results, as_list=True, **output)
+    with in_project(project) as folder, watching() as validated:
+        done = run_checkpoint(folder, checkpoint, batch_parameters, values, outputs)
+    how = {name: flags[name] for name in ("output_format", "html", "fail_on")}
+    status = emit(done.results, as_list=True, **how)
+    if flags["disputes"] or flags["consensus"]:
+        with in_project(project):
+            _write_items(done, validated, flags, passed=status == 0)
     if done.errors:
         raise CouldNotRun("\n".join(done.errors))
     raise click.exceptions.Exit(status)
+
+
+for flag in ITEM_FLAGS:
+    flag(run)
+
+
+def _write_items(
+    done: Run, validated: Sequence[Validated], flags: Mapping[str, Any], *, passed: bool
+) -> None:
+    report = Report.of(done.results)
+    n_gates = sum(gate.is_agreement for gate in report.gates)
+    measured = [each for each in validated if each.outcome.measurement]
+    if len(measured) < n_gates or not all(each.gates for each in report.validations):
+        note("No items were written, as not every gate could be measured.")
+        return
+    gates = [g for at, g in enumerate(measured) if not any(map(g.measures_like, measured[:at]))]
+    with ExitStack() as stack:
+        with working_in(done.folder):
+            sources = [stack.enter_context(gate.open_source()) for gate in gates]
+        subjects = [
+            Subject(gate.name, gate.outcome.measurement, source, gate.id_columns)
+            for gate, source in zip(gates, sources, strict=True)
+        ]
+        write_items(subjects, flags, passed=passed)
 
 
 def _json_or_text(text: str) -> Any:

@@ -1,5 +1,6 @@
 """What the agreement expectations share: their options, and how they run in GX."""
 
+from functools import partial
 from typing import Any, ClassVar
 
 from kappa_expectations.gate.check import Check
@@ -29,6 +30,7 @@ from kappa_expectations.gx.history import judged_in_series
 from kappa_expectations.gx.metric import METRIC_NAME, state_metric
 from kappa_expectations.gx.renderers import AgreementRenderers
 from kappa_expectations.gx.sources import Request, open_batch
+from kappa_expectations.gx.watching import Validated, report_to_watcher
 from kappa_expectations.model.reasons import DataError
 from kappa_expectations.report.results import is_tolerable
 
@@ -152,11 +154,10 @@ class AgreementExpectation(AgreementRenderers, _WithOptions):  # type: ignore[mi
             return evaluate(check, state, history=past, missing_label_hint=hint)
 
         outcome = judged_in_series(self, check, batch, result_format, judge)
-        outcome = with_disputes(
-            outcome,
-            Listing.of(result_format),
-            lambda: open_batch(batch, self.domain(), self.request(check)),
-        )
+        listing = Listing.of(result_format)
+        open_source = partial(open_batch, batch, self.domain(), self.request(check))
+        outcome = with_disputes(outcome, listing, open_source)
+        report_to_watcher(Validated(self, batch, outcome, listing.id_columns, open_source))
         if not outcome.success and not is_tolerable(outcome.details):
             # GX does the same with an expectation that raised, and its actions go by severity.
             self.severity = "critical"

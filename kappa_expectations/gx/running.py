@@ -5,10 +5,11 @@ so a pass can replace a failure. It also drops every result when a validation or
 """
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -26,18 +27,29 @@ from kappa_expectations.report.text import described
 
 @dataclass(frozen=True)
 class Run:
-    """`results` has an entry for each validation. `errors` are of validations and actions."""
+    """`results` has an entry for each validation. `errors` are of validations and actions.
+
+    `folder` is the one from which the project's relative paths were taken.
+    """
 
     results: list[dict[str, Any]]
     errors: list[str]
+    folder: Path
 
 
 def run_checkpoint(
-    folder: Path, name: str, batch_parameters: Mapping[str, str], suite_parameters: dict[str, Any]
+    folder: Path,
+    name: str,
+    batch_parameters: Mapping[str, str],
+    suite_parameters: dict[str, Any],
+    outputs: Sequence[Path] = (),
 ) -> Run:
-    with _working_in(working_folder(folder, name)):
+    """`outputs` are the files that the caller will write, which must not be its data."""
+    replaced = [path.resolve() for path in outputs if path.exists()]
+    with working_in(working_folder(folder, name)):
         context, checkpoint = open_checkpoint(folder, name)
         _refuse_unused(checkpoint, suite_parameters)
+        _refuse_replacing_data(context, checkpoint, replaced)
         started, results, errors = datetime.now(timezone.utc), {}, []
         for at, definition in enumerate(checkpoint.validation_definitions):
             # A time of its own gives each result a key of its own, in the results store too.
@@ -58,11 +70,11 @@ def run_checkpoint(
             results[result_key(result, run_id)] = result
         if results:
             errors += _run_actions(checkpoint, RunIdentifier(run_time=started), results)
-        return Run([result.to_json_dict() for result in results.values()], errors)
+        return Run([result.to_json_dict() for result in results.values()], errors, Path.cwd())
 
 
 @contextmanager
-def _working_in(folder: Path) -> Iterator[None]:
+def working_in(folder: Path) -> Iterator[None]:
     before = Path.cwd()
     os.chdir(folder)
     try:
@@ -80,6 +92,13 @@ def _refuse_unused(checkpoint: Checkpoint, suite_parameters: Mapping[str, Any]) 
             f"no suite of this checkpoint has the parameter {listed(unused)}; "
             f"they have {listed(used, most=20) or 'none'}"
         )
+
+
+def _refuse_replacing_data(context: Any, checkpoint: Checkpoint, replaced: Sequence[Path]) -> None:
+    for definition in checkpoint.validation_definitions:
+        for data, output in product(local_paths(context, definition), replaced):
+            if output.is_relative_to(data.resolve()):
+                raise ProjectError(f"{output} may be data of this checkpoint; write another file")
 
 
 def _check_ready(context: AbstractDataContext, definition: Any) -> None:
