@@ -1,8 +1,11 @@
 """Small generated files, and the command run in this process."""
 
+import csv
 import json
 
+import openpyxl
 import pandas as pd
+import pytest
 from click.testing import CliRunner
 
 from kappa_expectations.cli import main
@@ -13,6 +16,8 @@ ICC = ["--column", "a", "--column", "b", "--coefficient", "icc3", "--min", "0.3"
 LABELS = [("None", "None")] * 20 + [("None", "007")] * 5 + [("007", "None")] * 10
 LABELS += [("007", "007")] * 15
 KAPPA = 0.4
+HEADER = ("id", "vendor_a", "vendor_b")
+ITEMS = [(at, *labels) for at, labels in enumerate(LABELS)]
 ROWS = [f"{at},{a},{b}" for at, (a, b) in enumerate(LABELS)]
 CLEAN = "\n".join(["id,vendor_a,vendor_b", *ROWS, ""])
 FRAME = pd.DataFrame(LABELS, columns=["vendor_a", "vendor_b"]).reset_index(names="id")
@@ -59,6 +64,19 @@ def saved_as(folder, frame, name):
     return path
 
 
+def rows_as(folder, rows, name="labels.csv", **dialect):
+    path = folder / name
+    if name.endswith(".xlsx"):
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(list(row))
+        book.save(path)
+    else:
+        with path.open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file, **dialect).writerows(rows)
+    return path
+
+
 def invoke(*arguments):
     return CliRunner().invoke(main, list(map(str, arguments)))
 
@@ -71,6 +89,12 @@ def checked(*arguments):
     assert suite["success"] == (done.exit_code == 0)
     result = suite["results"][0]["result"]
     return {**result, **result["details"], "value": result["observed_value"]}
+
+
+def assert_clean(path, *flags):
+    """The result is that of the fifty items and no others."""
+    found = checked(path, *PAIR, *flags)
+    assert (found["value"], found["n_items"], found["coverage"]) == (pytest.approx(KAPPA), 50, 1)
 
 
 def refused(*arguments):

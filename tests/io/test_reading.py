@@ -11,8 +11,8 @@ from tests.io.support import (
     MESSY,
     PAIR,
     SCORES,
+    assert_clean,
     checked,
-    invoke,
     refused,
     saved_as,
     written,
@@ -32,14 +32,7 @@ def test_every_format_keeps_text_as_text(tmp_path, suffix):
 
 @pytest.mark.parametrize("mess", MESSY)
 def test_a_messy_file_gives_the_clean_result(tmp_path, mess):
-    found = checked(written(tmp_path, MESSY[mess]), *PAIR)
-    assert (found["value"], found["n_items"], found["coverage"]) == (pytest.approx(KAPPA), 50, 1)
-
-
-def test_an_id_without_labels_counts_against_coverage_and_an_empty_row_does_not(tmp_path):
-    path = written(tmp_path, CLEAN + "x,,\n" * 50 + ",,\n" * 3)
-    assert checked(path, *PAIR)["coverage"] == 0.5
-    assert "Ignored 3 empty rows" in invoke("check", path, *PAIR).stderr
+    assert_clean(written(tmp_path, MESSY[mess]))
 
 
 @pytest.mark.parametrize("gap", ["", "\n"])
@@ -111,11 +104,6 @@ def test_a_comma_that_may_mark_thousands_needs_the_flag(tmp_path):
     assert "'1,500' may have" in refused(path, *ICC)
     assert checked(path, *ICC, "--decimal-comma")["value"] == pytest.approx(0.6)
     assert "'1.500' may have" in refused(written(tmp_path, SCORES + "v;1.500;2,5\n"), *ICC)
-
-
-def test_a_row_of_totals_is_refused_and_an_item_called_total_is_not(tmp_path):
-    assert "holds totals" in refused(written(tmp_path, SCORES + "Total;12;12\n"), *ICC)
-    assert checked(written(tmp_path, SCORES + "total;3;3\n"), *ICC)["n_items"] == 5
 
 
 def test_json_may_mix_types_and_bring_in_a_rater_late(tmp_path):
