@@ -1,4 +1,7 @@
-"""`kappa-expectations check` as a whole process, beside a pandas and statsmodels script."""
+"""`kappa-expectations check` as a whole process, beside a pandas script and a bare Polars one.
+
+`python -m benchmarks.command 0.1` runs at a tenth of the size.
+"""
 
 import json
 import math
@@ -9,30 +12,56 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv as arrow_csv
-import pyarrow.parquet as pq
-
+from benchmarks.files import feeds, two_raters
 from benchmarks.timing import Row
 
-_LABELS = pa.array(["positive", "negative", "neutral", "mixed", "spam"])
-_ROWS_AT_A_TIME = 1_000_000
 _CHECK = "from kappa_expectations.cli import main; main()"
-_PEER = """
+_PANDAS = """
 import sys
 import pandas as pd
-from statsmodels.stats.inter_rater import cohens_kappa
+from statsmodels.stats.inter_rater import aggregate_raters, cohens_kappa, fleiss_kappa
 
-first, *second = sys.argv[1:]
-if second:
-    frame = pd.read_csv(first).merge(pd.read_csv(second[0]), on="id")
+validate, first, *others = sys.argv[1:]
+if others:
+    frame = pd.read_csv(first).rename(columns={"label": "a"})
+    for name, path in zip("bc", others):
+        feed = pd.read_csv(path).rename(columns={"label": name})
+        frame = frame.merge(feed, on="id", validate=validate or None)
 elif first.endswith(".csv"):
     frame = pd.read_csv(first, usecols=["a", "b"])
 else:
     frame = pd.read_parquet(first, columns=["a", "b"])
-print(cohens_kappa(pd.crosstab(frame["a"], frame["b"]).to_numpy()).kappa)
+if len(others) < 2:
+    print(cohens_kappa(pd.crosstab(frame["a"], frame["b"]).to_numpy()).kappa)
+else:
+    codes, labels = pd.concat([frame[name] for name in "abc"]).factorize()
+    print(fleiss_kappa(aggregate_raters(codes.reshape(3, -1).T, len(labels))[0]))
+"""
+# It checks neither the rows' lengths nor the keys, and gives no interval.
+_POLARS = """
+import sys
+from collections import Counter
+from itertools import combinations
+import polars as pl
+
+first, *others = sys.argv[1:]
+frame = pl.scan_csv(first) if first.endswith(".csv") else pl.scan_parquet(first)
+names = list("abc" if len(others) == 2 else "ab")
+frame = frame.rename({"label": "a"}) if others else frame
+for name, path in zip("bc", others):
+    frame = frame.join(pl.scan_csv(path).rename({"label": name}), on="id")
+cells = frame.group_by(names).len().collect(engine="streaming").rows()
+total, pairs = sum(row[-1] for row in cells), list(combinations(range(len(names)), 2))
+shares = [Counter() for _ in names]
+for row in cells:
+    for share, label in zip(shares, row):
+        share[label] += row[-1] / total
+seen = sum(row[-1] for row in cells for i, j in pairs if row[i] == row[j]) / total / len(pairs)
+if len(names) == 2:
+    chance = sum(share * shares[1][label] for label, share in shares[0].items())
+else:
+    chance = sum((share / 3) ** 2 for share in sum(shares, Counter()).values())
+print((seen - chance) / (1 - chance))
 """
 # A child's peak starts at its parent's size, so a small process stands in between.
 _MEASURE = """
@@ -43,6 +72,8 @@ subprocess.run([sys.executable, "-c", *sys.argv[1:]], check=True)
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 print(time.perf_counter() - start, peak / (1 << 20 if sys.platform == "darwin" else 1 << 10))
 """
+# A process is run again, up to five times, while its runs have taken less than this.
+_SECONDS_OF_REPEATS = 4
 
 
 class Process(NamedTuple):
@@ -51,89 +82,61 @@ class Process(NamedTuple):
     output: str
 
 
-def rows() -> Iterator[Row]:
-    with tempfile.TemporaryDirectory(prefix="kappa-bench-") as folder:
-        yield _small_file(Path(folder, "small.csv"), repeats=5)
-        for suffix, kind, target in (("parquet", "Parquet", "4x"), ("csv", "CSV", "2x")):
-            path = Path(folder, f"labels.{suffix}")
-            _write(path, _generated(10**8))
-            flags = ["--column", "a", "--column", "b"]
-            yield _compared(f"check, 100M rows of {kind}", "pandas", [path], flags, target)
-            path.unlink()
-        for keys in ("text", "numeric"):
-            paths = _feeds(Path(folder), 10**7, keys)
-            work = f"merge gate, two CSV files of 10M rows, {keys} keys"
-            flags = ["--key", "id", "--column", "a", "--other-column", "b"]
-            yield _compared(work, "pandas merge", paths, flags, "2x")
+def rows(scale: float = 1) -> Iterator[Row]:
+    """A target below 1x is a limit on how far behind we may be: 0.5x is twice the time."""
+
+    def size(millions: int) -> tuple[int, str]:
+        return round(millions * scale * 1e6), f"{millions * scale:g}M rows"
+
+    with tempfile.TemporaryDirectory(prefix="kappa-bench-") as name:
+        folder = Path(name)
+        yield from _compared("2,000 rows", two_raters(folder / "a.csv", 2000), "1.5x", "")
+        for millions, kind, *targets in (
+            (40, "CSV", "3.5x", "0.59x"),
+            (60, "Parquet", "6x", "0.5x"),
+        ):
+            n_rows, text = size(millions)
+            paths = two_raters(folder / f"a.{kind.lower()}", n_rows)
+            yield from _compared(f"{text} of {kind}", paths, *targets)
+        for n_feeds, millions, keys, validate, *targets in (
+            (2, 8, "text", "1:1", "5x", "0.67x"),
+            (2, 10, "text", "", "2x", ""),
+            (2, 10, "numeric", "", "2x", ""),
+            (3, 5, "text", "", "3x", ""),
+        ):
+            n_rows, text = size(millions)
+            paths = feeds(folder, n_feeds, n_rows, text_keys=keys == "text")
+            work = f"{n_feeds} shuffled CSV feeds of {text}, {keys} keys"
+            yield from _compared(work, paths, *targets, validate=validate)
 
 
-def _small_file(path: Path, repeats: int) -> Row:
-    _write(path, _generated(1000))
-    flags = ["--column", "a", "--column", "b"]
-    runs = [(_check([path], flags), _run("import great_expectations")) for _ in range(repeats)]
-    ours, peer = map(min, zip(*runs, strict=True))
-    _require_agreement(ours, _run(_PEER, str(path)))
-    return _row("check, a small file", "import great_expectations", ours, peer, "0.8x")
-
-
-def _compared(work: str, peer_name: str, paths: list[Path], flags: list[str], target: str) -> Row:
-    ours, peer = _check(paths, flags), _run(_PEER, *map(str, paths))
-    _require_agreement(ours, peer)
-    return _row(work, f"{peer_name} + crosstab + statsmodels", ours, peer, target)
-
-
-def _row(work: str, peer_name: str, ours: Process, peer: Process, target: str) -> Row:
-    return Row(work, peer_name, ours.seconds, peer.seconds, ours.peak_mb, peer.peak_mb, target)
-
-
-def _require_agreement(ours: Process, peer: Process) -> None:
+def _compared(work: str, paths: list[Path], *targets: str, validate: str = "") -> Iterator[Row]:
+    files = list(map(str, paths))
+    flags = "--key id --column label" if files[1:] else "--column a --column b"
+    ours = _best(_CHECK, "check", *files, *flags.split(), "--min", "0.6", "--format", "json")
     value = json.loads(ours.output)["results"][0]["result"]["observed_value"]
-    if not math.isclose(value, float(peer.output), rel_tol=1e-9):
-        raise AssertionError(f"check gave {value}, and statsmodels {peer.output}")
+    pandas = f'pandas with validate="{validate}"' if validate else "pandas"
+    peers = {
+        f"{pandas} + statsmodels": _best(_PANDAS, validate, *files),
+        "bare Polars": _best(_POLARS, *files),
+    }
+    for (name, peer), target in zip(peers.items(), targets, strict=True):
+        if not math.isclose(value, float(peer.output), rel_tol=1e-9):
+            raise AssertionError(f"{work}: check gives {value}, and {name} gives {peer.output}")
+        yield Row(
+            f"check, {work}", name, ours.seconds, peer.seconds, ours.peak_mb, peer.peak_mb, target
+        )
 
 
-def _check(paths: list[Path], flags: list[str]) -> Process:
-    return _run(_CHECK, "check", *map(str, paths), *flags, "--min", "0.6", "--format", "json")
+def _best(*script: str) -> Process:
+    runs: list[Process] = []
+    while len(runs) < 5 and sum(run.seconds for run in runs) < _SECONDS_OF_REPEATS:
+        printed = subprocess.check_output([sys.executable, "-c", _MEASURE, *script], text=True)
+        *output, figures = printed.splitlines()
+        runs.append(Process(*map(float, figures.split()), "\n".join(output)))
+    return min(runs)
 
 
-def _run(*script: str) -> Process:
-    printed = subprocess.check_output([sys.executable, "-c", _MEASURE, *script], text=True)
-    *output, figures = printed.splitlines()
-    seconds, peak_mb = map(float, figures.split())
-    return Process(seconds, peak_mb, "\n".join(output))
-
-
-def _generated(n_rows: int) -> Iterator[pa.Table]:
-    """Two raters, of whom the second copies the first four times in five."""
-    random = np.random.default_rng(0)
-    for start in range(0, n_rows, _ROWS_AT_A_TIME):
-        ids = np.arange(start, min(start + _ROWS_AT_A_TIME, n_rows))
-        first, guess = random.integers(0, len(_LABELS), (2, len(ids)))
-        second = np.where(random.random(len(ids)) < 0.8, first, guess)
-        yield pa.table({"id": ids, "a": _LABELS.take(first), "b": _LABELS.take(second)})
-
-
-def _feeds(folder: Path, n_rows: int, keys: str) -> list[Path]:
-    """The same items in two files, each in an order of its own."""
-    table = pa.concat_tables(_generated(n_rows))
-    if keys == "text":
-        ids = pc.binary_join_element_wise("doc", table["id"].cast(pa.string()), "-")
-        table = table.set_column(0, "id", ids)
-    random = np.random.default_rng(1)
-    for rater in "ab":
-        feed = table.select(["id", rater]).take(random.permutation(n_rows))
-        _write(folder / f"{rater}.csv", iter([feed]))
-    return [folder / "a.csv", folder / "b.csv"]
-
-
-def _write(path: Path, tables: Iterator[pa.Table]) -> None:
-    first = next(tables)
-    if path.suffix == ".csv":
-        bare = arrow_csv.WriteOptions(quoting_style="none")
-        writer = arrow_csv.CSVWriter(str(path), first.schema, write_options=bare)
-    else:
-        writer = pq.ParquetWriter(str(path), first.schema)
-    with writer:
-        writer.write_table(first)
-        for table in tables:
-            writer.write_table(table)
+if __name__ == "__main__":
+    for row in rows(*map(float, sys.argv[1:])):
+        print(*(f"{cell:.2f}" if isinstance(cell, float) else cell for cell in row), sep=" | ")

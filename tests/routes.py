@@ -13,7 +13,7 @@ SMALL = [
     (grid, "_ROWS_AT_A_TIME", 30),
     (spilling, "_ROWS_IN_A_RUN", 100),
     (spilling, "_ROWS_AT_A_TIME", 100),
-    (source, "MOST_ROWS_HELD", 100),
+    (spilling, "MOST_ROWS_HELD", 100),
     (source, "CELLS_LISTED_AT_A_TIME", 100),
     (adding, "_FEWEST_WORTH_MERGING", 20),
     (condensing, "_MOST_RATINGS_COMPARED", 3),

@@ -15,13 +15,11 @@ from kappa_expectations.gate.check import Check
 from kappa_expectations.io import DataFile, Location, ReadOptions, RowFilter
 from kappa_expectations.io.delta import Delta
 from kappa_expectations.io.workbook import Workbook
-from kappa_expectations.model.layouts import Join, Long
+from kappa_expectations.model.layouts import Join
 from kappa_expectations.model.policy import Reading
 from kappa_expectations.model.reasons import Reason
-from kappa_expectations.model.values import Label, meaning
 from kappa_expectations.model.wording import counted, joined
 from kappa_expectations.report.text import printable
-from kappa_expectations.resolve.spellings import NULL_AMONG_NUMBERS, Speller
 
 _PAIR_BY_ROW = "for files of equal length that have no key, give --pair-by-row"
 
@@ -76,10 +74,7 @@ def open_inputs(
         if inputs[0].options.numbers_rows:
             _require_equal_lengths(files, inputs, layout)
 
-    def is_missing(word: Label) -> bool:
-        return Speller(policy).read(word, None) is None or meaning(word) in NULL_AMONG_NUMBERS
-
-    return FileSource(files[0], tuple(files[1:]), keep, is_missing)
+    return FileSource(files[0], tuple(files[1:]), keep)
 
 
 def _columns(check: Check, at: int) -> Sequence[str]:
@@ -90,10 +85,8 @@ def _columns(check: Check, at: int) -> Sequence[str]:
 
 
 def _ratings(check: Check, at: int) -> Sequence[str]:
-    layout = check.layout
-    if isinstance(layout, Join):
-        return [layout.feeds[at].label]
-    return [layout.label] if isinstance(layout, Long) else layout.raters
+    columns = check.layout.label_columns
+    return [columns[at]] if isinstance(check.layout, Join) else columns
 
 
 def _refuse_same_source(files: Sequence[DataFile], layout: Join) -> None:

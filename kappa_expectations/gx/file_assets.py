@@ -163,5 +163,7 @@ def _values(file: DataFile, condition: Condition) -> list[object]:
     if isinstance(file.reader, Parquet):
         # pandas infers types for the columns that come from folder names.
         kind = pq.ParquetDataset(file.location.path).schema.field(name).type
-    values = condition.typed_values(kind).to_pylist()
+    kind = kind.value_type if pa.types.is_dictionary(kind) else kind
+    kind = pa.float64() if condition.compares_numbers else kind
+    values = pa.array(condition.values).cast(kind).to_pylist()
     return [value if isinstance(value, int | float) else str(value) for value in values]

@@ -17,10 +17,10 @@ from kappa_expectations.io.hints import way_in
 from kappa_expectations.io.locations import Location, UnreadableFileError
 from kappa_expectations.io.numbers import DecimalCommas
 from kappa_expectations.io.parts import folder_keys
-from kappa_expectations.io.reader import Reader, ReadOptions, as_text
+from kappa_expectations.io.reader import Reader, ReadOptions
 from kappa_expectations.io.sieve import Sieve
 from kappa_expectations.io.totals import Tail
-from kappa_expectations.model.layouts import require_columns
+from kappa_expectations.model.names import find_columns
 from kappa_expectations.model.reasons import DataError, Problem, Reason
 from kappa_expectations.model.wording import counted, quoted
 
@@ -72,7 +72,7 @@ class DataFile:
 
     def require(self, columns: Sequence[str]) -> None:
         try:
-            require_columns(columns, list(filter(None, self.names)), quoted(self.parts[0].name))
+            find_columns(columns, list(filter(None, self._spellings)), quoted(self.parts[0].name))
         except DataError as error:
             missing = [name for name in columns if name not in self.names]
             if not missing or not (hint := way_in(self.reader, missing) or self.hint):
@@ -93,7 +93,7 @@ class DataFile:
                         cells[name] = commas.with_points(cells[name])
                     if self.options.numbers_rows:
                         cells[ROW_NUMBER] = pa.array(np.arange(1, size + 1) + n_rows)
-                    table = pa.table({name: _without_lists(cells[name]) for name in columns})
+                    table = pa.table({name: cells[name] for name in columns})
                     n_rows += len(table)
                     if self.options.on_progress:
                         self.options.on_progress(self.location, n_rows)
@@ -118,8 +118,7 @@ class DataFile:
     ) -> Iterator[tuple[int, dict[str, pa.ChunkedArray]]]:
         header, spellings = reader.header, self._names_in(part, reader)
         names = as_wanted(spellings, self.wanted)
-        require_columns(columns, [name for name in names if name], quoted(part.name))
-        own = {name: spellings[names.index(name)] for name in columns}
+        own = find_columns(columns, list(filter(None, spellings)), quoted(part.name))
         stored = [name for name in columns if own[name] in header.names]
         keys = folder_keys(part, self.location)
         # Among only the raters' columns, nothing else could mark an item that nobody rated.
@@ -167,9 +166,3 @@ def explaining(location: Location, options: ReadOptions) -> Iterator[None]:
 def _constant(value: str | None, n_rows: int) -> pa.ChunkedArray:
     codes = pa.array(np.zeros(n_rows, np.int32), mask=np.full(n_rows, value is None))
     return pa.chunked_array([pa.DictionaryArray.from_arrays(codes, [value or ""])])
-
-
-def _without_lists(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    if not isinstance(cells.type, pa.ListType | pa.LargeListType | pa.FixedSizeListType):
-        return cells
-    return pa.chunked_array([list(map(as_text, cells.to_pylist()))], pa.string())

@@ -69,10 +69,10 @@ def _with_unnamed_column(header: Header, wanted: Collection[str], top: str) -> H
     if not any(row[-1].strip() for row in rows):
         return replace(header, names=[*header.names, ""])
     firsts = [row[0] for row in rows]
-    # A first column of ids would be the header's own, and R quotes its row numbers.
-    is_numbered = all(map(str.isdigit, firsts)) and top.startswith('"')
-    are_names = is_numbered or (0 in header.places(wanted) and len(wanted) == len(header.names))
-    if are_names and len(set(firsts)) == len(firsts) and not _ids_come_first(header):
+    # Any two signs of R will do: it quotes names, numbers rows, and writes no column of ids.
+    is_numbered = all(map(str.isdecimal, firsts)) and firsts == sorted(firsts, key=float)
+    signs = top.startswith('"') + is_numbered + (len(header.places(wanted)) == len(header.names))
+    if signs > 1 and 1 < len(set(firsts)) == len(firsts) and not _ids_come_first(header):
         return replace(header, names=["", *header.names])
     return header
 

@@ -1,13 +1,13 @@
 """Find a table's header by the names that are wanted from it."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
 from kappa_expectations.io.locations import UnreadableFileError
+from kappa_expectations.model.names import candidates, folded
 from kappa_expectations.model.wording import quoted
 
 Rows: TypeAlias = Sequence[Sequence[str]]
@@ -65,19 +65,10 @@ class Header:
         return [{_shape(row, at) for row in self.below} - {""} for at in range(len(self.names))]
 
 
-def folded(name: str) -> str:
-    """
-    >>> folded(" Vendor A") == folded('\\ufeff"vendor_a"')
-    True
-    """
-    name = unicodedata.normalize("NFC", name).strip().strip('\ufeff"')
-    return re.sub(r"[\s_-]+", " ", name.casefold())
-
-
 def as_wanted(names: Sequence[str], wanted: Collection[str]) -> list[str]:
-    """The names, respelled as they were asked for unless the file has that very spelling."""
-    absent = {folded(name): name for name in wanted if name not in names}
-    return [name if name in wanted else absent.get(folded(name), name) for name in names]
+    """The names, respelled as they were asked for."""
+    asked = {own: name for name in wanted for own in candidates(name, names)}
+    return [name if name in wanted else asked.get(name, name) for name in names]
 
 
 def find_header(top: Rows, wanted: Collection[str], given: range | None) -> Header | None:
@@ -90,15 +81,15 @@ def find_header(top: Rows, wanted: Collection[str], given: range | None) -> Head
         first = next((row for row in top[given.start :] if given or _filled(row)), None)
         numbers = [str(at) for at, _ in enumerate(first or (), 1)]
         return Header(list(first) if given else numbers, given, top) if first else None
-    candidates, sought = [], _filled(wanted)
+    found, sought = [], _filled(wanted)
     fullest_above = fullest_since_gap = 0
     for at, row in enumerate(top[:ROWS_SEARCHED]):
         size = len(_filled(row))
         if size > (fullest_above if _recurs(row, top[at + 1 :], sought) else fullest_since_gap):
-            candidates.append(Header(list(row), range(at, at + 1), top))
+            found.append(Header(list(row), range(at, at + 1), top))
         fullest_above = max(fullest_above, size)
         fullest_since_gap = max(fullest_since_gap, size) if size else 0
-    return max(candidates, key=lambda header: header.fit(wanted), default=None)
+    return max(found, key=lambda header: header.fit(wanted), default=None)
 
 
 def confirmed(header: Header, wanted: Collection[str]) -> Header:

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from kappa_expectations.io.header import folded
 from kappa_expectations.io.reader import Reader
 from kappa_expectations.io.workbook import Workbook
+from kappa_expectations.model.names import folded
 
 
 def way_in(reader: Reader, missing: Collection[str]) -> str | None:

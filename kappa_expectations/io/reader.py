@@ -13,13 +13,12 @@ import pyarrow as pa
 
 from kappa_expectations.io.header import Header
 from kappa_expectations.io.locations import Location
-from kappa_expectations.io.locations import UnreadableFileError as UnreadableFileError
+from kappa_expectations.model.lists import list_as_text
 from kappa_expectations.model.values import plain
 
 BLOCK_BYTES = 1 << 21
 # Each thread holds a block, so this also bounds memory.
 _MOST_THREADS = 4
-BLOCK_CHARACTERS = 0  # Until callers have moved.
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -75,7 +74,12 @@ def as_utf8(location: Location, encoding: str) -> BinaryIO:
 
 
 def whole_lines(stream: BinaryIO) -> bytes:
-    return stream.read(BLOCK_BYTES) + stream.readline()
+    """Without the byte-order marks that files put end to end bring along."""
+    lines = stream.read(BLOCK_BYTES) + stream.readline()
+    # One byte is far quicker to look for than four.
+    if codecs.BOM_UTF8[0] not in lines:
+        return lines
+    return lines.removeprefix(codecs.BOM_UTF8).replace(b"\n" + codecs.BOM_UTF8, b"\n")
 
 
 def count_lines(text: bytes) -> int:
@@ -86,8 +90,10 @@ def as_text(cell: object) -> str | None:
     """A typed cell as a CSV file would have it, so that a column can mix numbers and words."""
     if cell is None or isinstance(cell, str):
         return cell
-    if isinstance(cell, bool | list | dict):
-        return json.dumps(cell, ensure_ascii=False, default=str)
+    if isinstance(cell, list):
+        return str(list_as_text(cell))
+    if isinstance(cell, bool | dict):
+        return json.dumps(cell)
     if isinstance(cell, float) and not cell.is_integer():
         return repr(cell) if cell == cell else None
     return str(plain(cell))

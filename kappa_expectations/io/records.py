@@ -9,7 +9,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json as arrow_json
 
-from kappa_expectations.io import json_text
 from kappa_expectations.io.header import Header, as_wanted
 from kappa_expectations.io.json_text import Record, is_json_array, json_records, line_records
 from kappa_expectations.io.locations import Location, UnreadableFileError
@@ -27,8 +26,6 @@ from kappa_expectations.model.reasons import Reason, data_error
 from kappa_expectations.model.wording import quoted
 
 _RECORDS_AT_A_TIME = 20_000
-# Until callers have moved.
-_CHARACTERS_AT_A_TIME, _array_records, _line_records = 0, json_text._array_records, line_records
 _ARROW_TYPES = {int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
 # Arrow writes very large and very small numbers otherwise than Python, and NaN as text.
 _UNLIKE_PYTHON = r"[en]|^-?0\.0000|^-0$"

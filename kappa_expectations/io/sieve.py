@@ -6,10 +6,11 @@ from collections.abc import Collection, Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kappa_expectations.io.header import Header, folded
+from kappa_expectations.io.header import Header
 from kappa_expectations.io.locations import UnreadableFileError
 from kappa_expectations.io.reader import Block
 from kappa_expectations.model.arrow_types import is_text
+from kappa_expectations.model.names import folded
 from kappa_expectations.model.wording import quoted
 
 _BLANK = r"^\s*$"
@@ -31,7 +32,7 @@ class Sieve:
         self.places = self.places if len(self.places) > 1 else telling
         cells = {cell for row in self.header_rows for cell in row if cell and self.places}
         names = "|".join(re.escape(cell).replace(r"\ ", r"[\s_-]+") for cell in cells)
-        self.pattern = rf'(?i)^[\s"\x{{feff}}]*(?:{names})?[\s"]*$'
+        self.pattern = rf"(?i)^\s*(?:{names})?\s*$"
 
     def items(self, block: Block) -> pa.Array | None:
         """Which rows are items, or None if they all are."""

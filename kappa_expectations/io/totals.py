@@ -7,9 +7,9 @@ from collections.abc import Collection, Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kappa_expectations.io.header import folded
 from kappa_expectations.io.locations import UnreadableFileError
 from kappa_expectations.io.reader import Block
+from kappa_expectations.model.names import folded
 from kappa_expectations.model.values import NUMERAL
 from kappa_expectations.model.wording import quoted
 

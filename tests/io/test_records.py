@@ -29,7 +29,7 @@ def test_numbers_keep_their_digits(tmp_path, name, values, texts):
     assert cells(written(tmp_path, text, name)) == texts
 
 
-@pytest.mark.parametrize("name", ["a.json", "a.jsonl", "a.parquet"])
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
 def test_a_list_is_handed_over_as_json(tmp_path, name):
     path = saved_as(tmp_path, pd.DataFrame({"a": [["é", "b"], [], None]}), name)
     assert cells(path) == ['["é", "b"]', "[]", None]

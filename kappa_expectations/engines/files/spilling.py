@@ -1,19 +1,22 @@
 """Sort large feeds into buckets on disk by their keys, to be counted a few buckets at a time."""
 
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
 
-from kappa_expectations.engines.files.tables import concatenated, regrouped
+from kappa_expectations.engines.files.tables import concatenated, regrouped, whole_if_small
 from kappa_expectations.engines.memory.cells import as_arrow, cells_of
 from kappa_expectations.io.reader import map_ahead
 from kappa_expectations.model.arrays import Ints
 from kappa_expectations.model.keys import as_keys
 
+# Up to this many rows of each file are simply held, as an expectation holds them.
+MOST_ROWS_HELD = 500_000
 _BUCKETS = 256
 _ROWS_IN_A_RUN = 400_000
 _ROWS_AT_A_TIME = 250_000
@@ -25,11 +28,19 @@ _BYTE_HASHES[[ord("0"), ord(".")]] = 0
 _BYTE_HASHES[ord("A") : ord("Z") + 1] = _BYTE_HASHES[ord("a") : ord("z") + 1]
 _HASHED = _BYTE_HASHES.tobytes()
 
+T = TypeVar("T")
+
 
 def keyed_parts(
-    feeds: Sequence[Iterator[pa.Table]], keys: Sequence[Sequence[str]]
-) -> Iterator[list[pa.Table]]:
-    """A table from each feed at a time. All the rows of a key come together."""
+    feeds: Sequence[Iterator[pa.Table]],
+    keys: Sequence[Sequence[str]],
+    work: Callable[[Sequence[pa.Table]], T],
+) -> Iterator[T]:
+    """Works on a table from each feed at a time. All the rows of a key come together."""
+    wholes, feeds = zip(*(whole_if_small(feed, MOST_ROWS_HELD) for feed in feeds), strict=True)
+    if all(whole is not None for whole in wholes):
+        yield work(wholes)
+        return
     firsts = [next(feed) for feed in feeds]
     whole_numbers = [
         all(_holds_int64(first[name].type) for first, name in zip(firsts, names, strict=True))
@@ -44,8 +55,12 @@ def keyed_parts(
             spill.write(chain([first], feed))
         n_rows = sum(sum(spill.sizes) for spill in spills)
         step = max(1, _BUCKETS * _ROWS_AT_A_TIME // max(n_rows, 1))
-        for start in range(0, _BUCKETS, step):
-            yield [spill.read(start, min(start + step, _BUCKETS)) for spill in spills]
+        yield from map_ahead(
+            lambda start: work(
+                [spill.read(start, min(start + step, _BUCKETS)) for spill in spills]
+            ),
+            range(0, _BUCKETS, step),
+        )
 
 
 class _Spill:
