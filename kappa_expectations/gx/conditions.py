@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from kappa_expectations.model.names import candidates
 from kappa_expectations.model.reasons import Reason, data_error
 from kappa_expectations.model.wording import quoted
 
@@ -42,8 +43,8 @@ def cutoff(condition: Any, order: str, other_order: str) -> dict[str, Any] | Non
 
 def _bounds_from_above(test: Mapping[str, Any], column: str) -> bool:
     if text := test.get("pass_through_filter"):
-        return bool(re.search(rf"(?<!\w){re.escape(column)}(?!\w)(?!\W?\s*>)", text))
-    return columns_in(test)[:1] == [column] and _operator(test) in _UPPER_BOUNDS
+        return bool(re.search(rf"(?<!\w){re.escape(column)}(?!\w)(?!\W?\s*>)", text, re.IGNORECASE))
+    return bool(candidates(column, columns_in(test)[:1])) and _operator(test) in _UPPER_BOUNDS
 
 
 def _operator(test: Mapping[str, Any]) -> str:

@@ -8,15 +8,16 @@ from typing import Any
 
 from kappa_expectations.engines.memory import MemorySource
 from kappa_expectations.engines.memory.frame import column_names
-from kappa_expectations.engines.query.reader import Reader, known_names
 from kappa_expectations.engines.query.source import QuerySource, download
 from kappa_expectations.gx.compat.engines import connect, place_of, records_of
 from kappa_expectations.gx.compat.origins import share_rows
 from kappa_expectations.gx.conditions import columns_in, cutoff
 from kappa_expectations.gx.other_feed import OtherFeed, matching_batches
-from kappa_expectations.model.layouts import Join, Layout, require_columns
+from kappa_expectations.model.layouts import Join, Layout
+from kappa_expectations.model.names import candidates, find_columns
 from kappa_expectations.model.reasons import Reason, data_error
 from kappa_expectations.model.states import Source
+from kappa_expectations.model.wording import quoted
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ def open_batch(batch: Any, domain: Mapping[str, Any], request: Request) -> Itera
     layout, condition = request.layout, domain.get("row_condition")
     batches = [batch, *matching_batches(batch, request.others)]
     if condition:
-        _require_columns(batch, columns_in(condition))
+        _require_as_written(batch, columns_in(condition))
     feeds = [records_of(batch, domain)]
     if isinstance(layout, Join):
         _refuse_same_source(batches, layout)
@@ -54,8 +55,11 @@ def open_batch(batch: Any, domain: Mapping[str, Any], request: Request) -> Itera
 
 def _refuse_same_source(batches: Sequence[Any], join: Join) -> None:
     for (one, feed), (two, other) in combinations(enumerate(join.feeds), 2):
-        columns = (feed.label, *feed.keys), (other.label, *other.keys)
-        if share_rows(batches[one], batches[two], *columns):
+        if not share_rows(batches[one], batches[two]):
+            continue
+        names = _column_names(batches[one])
+        ours, theirs = ([candidates(n, names) for n in (f.label, *f.keys)] for f in (feed, other))
+        if all(ours) and ours == theirs:
             raise data_error(
                 Reason.SAME_SOURCE,
                 f"{join.place(one)} and {join.place(two)} read the same column of the same data, "
@@ -66,9 +70,11 @@ def _refuse_same_source(batches: Sequence[Any], join: Join) -> None:
 def _up_to(condition: Any, batch: Any, join: Join, at: int) -> Any:
     """A row condition that cuts the batch off in time cuts off every feed."""
     order, own_order = join.feeds[0].order, join.feeds[at].order
-    if condition and order and own_order and not join.as_of and _has_column(batch, own_order):
-        return records_of(batch, {"row_condition": cutoff(condition, order, own_order)})
-    return records_of(batch, {})
+    bound = None
+    if condition and order and own_order and not join.as_of:
+        for spelled in candidates(own_order, _column_names(batch))[:1]:
+            bound = cutoff(condition, order, spelled)
+    return records_of(batch, {"row_condition": bound})
 
 
 def _held(
@@ -81,19 +87,17 @@ def _held(
         return download(as_table(records), required, optional, where)
 
 
-def _has_column(batch: Any, name: str) -> bool:
+def _column_names(batch: Any) -> Sequence[str]:
     with connect(batch) as as_table:
         records = records_of(batch, {})
-        if as_table:
-            return bool(known_names(as_table(records), [name]))
-        return name in column_names(records)
+        return as_table(records).names if as_table else column_names(records)
 
 
-def _require_columns(batch: Any, names: Sequence[str]) -> None:
-    """On SQLite a condition on a column that is not there is not an error, but a constant."""
-    with connect(batch) as as_table:
-        records = records_of(batch, {})
-        if as_table:
-            Reader(as_table(records), names)
-        else:
-            require_columns(names, column_names(records))
+def _require_as_written(batch: Any, names: Sequence[str]) -> None:
+    """GX passes a condition's names on as they are, and SQLite reads an unknown one as text."""
+    available = _column_names(batch)
+    for name in names:
+        own = find_columns([name], available)[name]
+        if own.casefold() != name.casefold():
+            message = f"the row condition must spell {quoted(name)} as {quoted(own)}"
+            raise data_error(Reason.MISSING_COLUMN, message)

@@ -80,6 +80,20 @@ def test_two_feeds_equal_the_two_feed_expectation(host, other):
         assert details(many).get(figure) == nearly(details(two).get(figure))
 
 
+def revised(first, later):
+    return pd.concat([first.assign(seen="2027-01-01"), later.assign(seen="2027-01-09")])
+
+
+def test_as_of_is_a_suite_parameter(host):
+    feeds = named(host, "b", revised(B, A)), named(host, "c", revised(C, A))
+    check = gate(*feeds, order_column="seen", as_of={"$PARAMETER": "day"})
+    batch = host.batch(A.assign(seen="2027-01-01"))
+    for day, value in (("2027-01-08", FLEISS), ("2027-01-09", 1)):
+        [result] = run_all(batch, [check], expectation_parameters={"day": day})
+        assert result.result["observed_value"] == pytest.approx(value)
+    assert not batch.validate(check, expectation_parameters={"day": None}).success
+
+
 def test_a_cutoff_in_the_row_condition_cuts_off_every_feed(host):
     late = pd.concat([C.assign(seen=1), A.assign(seen=9)])
     feeds = named(host, "b", B), named(host, "c", late, order_column="seen")

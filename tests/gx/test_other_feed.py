@@ -68,6 +68,7 @@ def test_one_file_under_another_source_and_name_is_the_same_source(project):
     project.context.data_sources.add_pandas("plain").add_csv_asset("theirs", "link.csv", sep=",")
     where = {"other_data_source": "plain"}
     assert details(batch.validate(gate(**where)))["reasons"] == ["same_source"]
+    assert details(batch.validate(gate(**where, other_column="A")))["reasons"] == ["same_source"]
     assert batch.validate(gate(**where, other_column="b")).success
 
 
@@ -91,6 +92,15 @@ def test_one_table_is_the_same_source_however_it_is_reached(project):
     batch = ours.add_batch_definition_daily("d", "day").get_batch()
     result = batch.validate(gate(other_data_source="second", column="a", other_column="A"))
     assert details(result)["reasons"] == ["same_source"]
+
+
+def test_a_condition_that_sqlite_would_read_as_text_is_refused(project):
+    source = project.context.data_sources.add_sqlite("db", connection_string="sqlite:///d.db")
+    GOOD.assign(my_desk="fx").to_sql("labels", source.get_engine())
+    batch = source.add_table_asset("labels").add_batch_definition_whole_table("w").get_batch()
+    said = details(batch.validate(pair(row_condition=Column("my desk") != "fx")))
+    assert "must spell 'my desk' as 'my_desk'" in said["summary"]
+    assert batch.validate(pair(row_condition=Column("MY_DESK") == "fx")).success
 
 
 @pytest.mark.parametrize(

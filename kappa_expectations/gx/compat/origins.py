@@ -1,6 +1,5 @@
 """Where GX read a batch from, and how."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -17,11 +16,11 @@ _CHOOSING = (
 _DEFAULT_CHOICES = {"sheet_name": 0, "header": 0}
 
 
-def share_rows(batch: Any, other: Any, columns: Sequence[str], others: Sequence[str]) -> bool:
-    """Whether these columns of two batches hold the same cells, under whatever asset names."""
+def share_rows(batch: Any, other: Any) -> bool:
+    """Whether two batches hold some of the very same rows, under whatever asset names."""
     ours, theirs = parameters_of(batch), parameters_of(other)
     is_apart = any(str(ours[name]) != str(theirs[name]) for name in ours.keys() & theirs.keys())
-    return not is_apart and _origin(batch, columns) == _origin(other, others)
+    return not is_apart and _origin(batch) == _origin(other)
 
 
 def meta_of(batch: Any) -> dict[str, Any]:
@@ -41,25 +40,25 @@ def turns_words_into_nulls(batch: Any) -> bool:
     return bool(parsed and options.get("keep_default_na", True) and options.get("na_filter", True))
 
 
-def _origin(batch: Any, columns: Sequence[str]) -> object:
+def _origin(batch: Any) -> object:
     spec = batch.batch_spec
     if hasattr(batch.data, "selectable"):
-        return _table(batch.data.execution_engine.engine, spec, columns)
+        return _table(batch.data.execution_engine.engine, spec)
     if batch.data_asset.type == "dataframe":
         return id(batch)
     options = {**(spec.get("reader_options") or {}), **spec}
     paths = [_file(options[field]) for field in PANDAS_PATH_FIELDS if field in options]
-    return paths, [options.get(name) or _DEFAULT_CHOICES.get(name) for name in _CHOOSING], columns
+    return paths, [options.get(name) or _DEFAULT_CHOICES.get(name) for name in _CHOOSING]
 
 
-def _table(engine: Any, spec: Any, columns: Sequence[str]) -> object:
+def _table(engine: Any, spec: Any) -> object:
     url = engine.url
     if url.get_backend_name() in ("sqlite", "duckdb"):
         database = engine if ":memory:" in (url.database or ":memory:") else _file(url.database)
     else:
         database = url.host, url.port, url.database, url.query
     schema = spec.get("schema_name") or engine.dialect.default_schema_name
-    names = [str(name).casefold() for name in (schema, spec.get("table_name"), *columns)]
+    names = [str(name).casefold() for name in (schema, spec.get("table_name"))]
     return database, spec.get("query"), names
 
 
