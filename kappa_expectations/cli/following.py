@@ -66,6 +66,6 @@ def judged_in_series(
             "part": part,
             "sheet": flags["sheets"] or None,
         },
-        parameters={"date": flags["date"]} if flags["date"] else {},
+        date=flags["date"],
     )
     return Following(check, expectation_config(check, fields), stream, paths[0].name).judged(judge)

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import click
+import pyarrow as pa
 
-from kappa_expectations.cli.disputes import inert
 from kappa_expectations.cli.errors import CouldNotRun, note
 from kappa_expectations.cli.output import html_option, screen, show, write_page
 from kappa_expectations.cli.project import in_project, project_option
 from kappa_expectations.io.locations import shown
+from kappa_expectations.io.writing import inert
 from kappa_expectations.report import page, timeline
 from kappa_expectations.report.series import series_of
 from kappa_expectations.report.text import printable
@@ -104,7 +105,8 @@ def _as_csv(rows: Sequence[Row]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(Row._fields)
-    for row in rows:
+    names = inert(pa.array([printable(row.series) for row in rows], pa.string())).to_pylist()
+    for name, row in zip(names, rows, strict=True):
         date = row.date.isoformat().removesuffix("T00:00:00")
-        writer.writerow([inert(printable(row.series)), date, *row[2:-1], " ".join(row.reasons)])
+        writer.writerow([name, date, *row[2:-1], " ".join(row.reasons)])
     return text.getvalue()

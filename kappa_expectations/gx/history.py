@@ -12,7 +12,7 @@ from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.following import Following, Judge, is_followed, selects_data
 from kappa_expectations.gate.outcome import Outcome, count, evaluate
 from kappa_expectations.gx.compat.batches import Split, context_of, parameters_of
-from kappa_expectations.gx.compat.origins import meta_of
+from kappa_expectations.gx.compat.origins import loaded_at, meta_of
 from kappa_expectations.gx.compat.stores import is_run_unstored, keeps_results
 from kappa_expectations.gx.sources import open_batch
 from kappa_expectations.gx.stored_runs import StoredRuns, stream_of
@@ -40,7 +40,7 @@ def judged_in_series(
         )
     meta = meta_of(batch)
     config, name = expectation.configuration.to_json_dict(), Validation.of({"meta": meta}).batch
-    following = Following(check, config, stream_of(meta), name)
+    following = Following(check, config, stream_of(meta), name, loaded_at(batch))
     # An asset's name may have a date in it, and a series that is named may be any asset's.
     ids = "" if check.rule.series else f"{batch.datasource.name}-{batch.data_asset.name}"
     store = StoredRuns(context_of(batch), prefix=re.split(r"\d{4}", ids)[0])

@@ -23,15 +23,16 @@ LONGEST_WINDOW = timedelta(days=100)
 class Stream:
     """Where a batch came from.
 
-    `label` begins the series' name.
-    `names` are its source's, its asset's and its files'. `parameters` say which part it is. `hints`
-    may hold its date, and do not tell one stream from another.
+    `label` begins the series' name. `names` are those of its source, asset and files, and
+    `parameters` say which part it is. `hints` may hold its date, and `date` gives it outright:
+    neither tells one stream from another.
     """
 
     label: str
     names: Mapping[str, Any]
     parameters: Mapping[str, Any] = field(default_factory=dict)
     hints: Any = None
+    date: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -65,17 +66,17 @@ def identify(stream: Stream, terms: Terms, time: datetime) -> Identity:
     >>> day(4).series == day(5).series, day(5).date
     (True, '2027-01-05')
     """
-    stated = max(periods_in(stream.parameters), default=None)
+    stated = max(periods_in(stream.date or stream.parameters), default=None)
     period = stated or _inferred([stream.names, terms.selection], time)
     period = period or _inferred(stream.hints, time)
-    described = [stream.names, stream.parameters, terms.selection]
+    described = [stream.names, stream.parameters, terms.selection, terms.method]
     if period:
         earliest = period.start - (_REACH[period.unit] if stated else LONGEST_WINDOW)
         described = rewritten(
             described, lambda each: f"<{each.unit}>" if each.start >= earliest else None
         )
     label = slug(re.sub(r"(?<![^\W_])\d+", " ", rewritten(stream.label, lambda _: " ")))
-    name = terms.series or f"{label}-{digest([described, terms.method])}"
+    name = terms.series or f"{label}-{digest(described)}"
     return Identity(name, period and str(period), bool(period and not stated), digest(terms.rule))
 
 
