@@ -1,8 +1,13 @@
+import io
 import re
 
+import pandas as pd
 import pytest
 
-from tests.report.support import GOOD, POOR, command, pair
+import kappa_expectations as kx
+from tests.report.browser import look
+from tests.report.support import GOOD, HOSTILE, POOR, command, pair
+from tests.series.support import checked, counts, day
 
 
 @pytest.fixture
@@ -49,3 +54,68 @@ def test_another_checkpoints_runs_are_left_out(project):
     project.context.checkpoints.add(twin).run()
     assert "No run of an agreement expectation is stored" in command("history", "gate").stdout
     assert len(rows(command("history", "twin"))) == 1
+
+
+@pytest.fixture
+def kept(project):
+    """Two series in a folder. The days of one were gated out of order, and one of them twice."""
+    for series, number, kappa in (
+        ("eu", 3, 0.9),
+        ("eu", 1, 0.2),
+        ("eu", 1, 0.9),
+        ("eu", 9, 0.7),
+        ("=1+1", 2, 0.8),
+    ):
+        counts(kappa, 2000).to_csv("feed.csv", index=False)
+        flags = ["--history", "kept", "--series", series, "--date", day(number)]
+        checked("feed.csv", "--baseline", "history", "--max-drop", 0.05, *flags)
+    return project.root / "kept"
+
+
+@pytest.mark.parametrize("source", [["--history", "kept"], ["kept"]])
+def test_csv_has_the_rows_of_the_frame(kept, source):
+    written = pd.read_csv(io.StringIO(command("history", *source, "--format", "csv").stdout))
+    frame = kx.history(kept)
+    assert list(written) == list(frame)
+    assert list(written.series) == ["'=1+1", "eu", "eu", "eu"]
+    assert list(written.date) == [str(day(number)) for number in (2, 1, 3, 9)]
+    assert list(frame.value) == pytest.approx([0.8, 0.9, 0.9, 0.7])
+    assert list(frame.reasons) == [[], [], [], ["dropped"]]
+    assert list(written.reasons.fillna("")) == ["", "", "", "dropped"]
+    for name in ("value", "lower", "upper", "n_items", "success"):
+        assert list(written[name]) == pytest.approx(list(frame[name]))
+
+
+def test_the_page_plots_by_date_with_the_baseline_and_the_alarms(kept):
+    result = command("history", "--history", kept, "--series", "eu", "--html", "history.html")
+    assert re.search(r"^2025-03-09 .*FAILED: dropped +0.700 .* 0.900 .*o.*:", rows(result)[2])
+    page = (kept.parent / "history.html").read_text()
+    first, third, ninth = map(float, re.findall(r'cx="([\d.]+)%', page))
+    assert (ninth - first) / (third - first) == pytest.approx(4, abs=0.01)
+    assert (page.count('<rect class="alarm"'), page.count('<line class="baseline"')) == (1, 1)
+
+
+@pytest.mark.browser
+def test_the_page_fits_a_phone_and_a_series_name_stays_text(kept):
+    checked("feed.csv", "--history", kept, "--series", HOSTILE[1])
+    command("history", kept, "--html", "history.html")
+    seen = look(kept.parent, (kept.parent / "history.html").read_text(), width=380)
+    assert (seen["injected"], seen["width"] <= 380, HOSTILE[1] in seen["text"]) == (0, True, True)
+
+
+def test_a_folder_or_series_that_is_not_there_is_an_error(kept):
+    absent = command("history", "--history", kept, "--series", "us")
+    assert (absent.exit_code, "the history has '=1+1' and 'eu'" in absent.stderr) == (2, True)
+    assert command("history", "--history", "mistyped").exit_code == 2
+    with pytest.raises(ValueError, match="mistyped could not be read"):
+        kx.history("mistyped")
+
+
+@pytest.mark.usefixtures("three_months")
+def test_a_whole_project_is_read_with_no_checkpoint_named(project):
+    dates = [
+        line.split(",")[1]
+        for line in command("history", "--format", "csv").stdout.split("\n")[1:-1]
+    ]
+    assert dates == ["2024-01-01", "2024-02-01", "2024-03-01"]
+    assert list(kx.history(project.context).success) == [True, False, False]
