@@ -13,6 +13,7 @@ from kappa_expectations.cli.following import judged_in_series, refuse_without_hi
 from kappa_expectations.cli.gates import CommandGate, Suite, suite_of
 from kappa_expectations.cli.inputs import progress, refuse_overwriting
 from kappa_expectations.cli.items import Subject, refuse_unused_method, write_items
+from kappa_expectations.cli.label_maps import label_map_files
 from kappa_expectations.cli.output import emit, write_page
 from kappa_expectations.cli.reading import inputs_of
 from kappa_expectations.cli.texts import with_texts
@@ -41,7 +42,8 @@ def check(files: Sequence[str], **flags: Any) -> None:
     refuse_unused_method(flags)
     try:
         locations = [Location.of(file) for file in files]
-        refuse_overwriting(locations, [flags[name] for name in ("html", "disputes", "consensus")])
+        outputs = [flags[name] for name in ("html", "disputes", "consensus")]
+        refuse_overwriting([*locations, *map(Location.of, label_map_files(flags))], outputs)
         with progress() as on_progress:
             try:
                 suite = suite_of(*inputs_of(locations, flags, on_progress))

@@ -69,6 +69,8 @@ def _of_tables(
     ids, text, layout = flags["ids"], flags["text"], checks[0].layout
     if ids and not isinstance(layout, Wide):
         raise CouldNotRun("--id goes with a column per rater; --item or --key names these items")
+    if text and not (flags["html"] or flags["disputes"]):
+        raise CouldNotRun("--text needs --html or --disputes, as no other output shows it")
     if len(checks) > 1 and flags["save_to"]:
         raise CouldNotRun("--save-to saves one gate; give it one --column at a time")
     source = open_inputs(inputs, checks, keep, [*ids, *filter(None, [text])])

@@ -1,7 +1,7 @@
 """The values of --label-map and --label-map-for: renames, or files of them."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from kappa_expectations.cli.errors import CouldNotRun
@@ -23,6 +23,11 @@ def label_map(
             if owner is None or rater in (None, owner):
                 renames.append([*filter(None, [rater or owner]), *rename])
     return renames
+
+
+def label_map_files(flags: Mapping[str, Any]) -> list[str]:
+    given = [*flags["label_map"], *(text for _, text in flags["label_map_for"])]
+    return list(filter(_is_a_file, given))
 
 
 def _is_a_file(text: str) -> bool:

@@ -7,7 +7,7 @@ from kappa_expectations.cli import main
 from tests.support import files_limited_to
 
 
-@pytest.mark.parametrize("flag", ["--html", "--disputes"])
+@pytest.mark.parametrize("flag", ["--html", "--disputes", "--consensus"])
 def test_the_old_file_survives(tmp_path, flag):
     labels, report = tmp_path / "labels.csv", tmp_path / "report"
     labels.write_text("a,b\n" + "x,x\ny,y\nx,y\n" * 500)
