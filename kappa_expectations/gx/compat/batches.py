@@ -1,12 +1,12 @@
-"""A batch's parameters and date, and the other batches of its asset."""
+"""A batch's parameters, and the other batches of its asset."""
 
-import re
 from collections.abc import Mapping
-from datetime import date
 from typing import Any, NamedTuple, TypeAlias
 
 from great_expectations.datasource.fluent.interfaces import Batch
 from great_expectations.exceptions.exceptions import NoAvailableBatchesError
+
+from kappa_expectations.series.dates import Period, periods_in, rewritten
 
 Parameters: TypeAlias = Mapping[str, Any]
 
@@ -21,38 +21,7 @@ def context_of(batch: Any) -> Any:
 
 def parameters_of(batch: Any) -> dict[str, Any]:
     """Which part of its asset the batch is, also where GX chose the latest by itself."""
-    return comparable(batch.batch_request.options)
-
-
-def comparable(parameters: Parameters) -> dict[str, Any]:
-    """The same for a table as for files, in any version of GX.
-
-    >>> comparable({"path": "eu_2027-03.csv", "year": "2027", "month": "03", "region": "01"})
-    {'year': 2027, 'month': 3, 'region': '01'}
-    """
-    return {
-        name: _number_or_text(value) if name in _DATE_PARTS else value
-        for name, value in parameters.items()
-        if name not in _PLACES and value is not None
-    }
-
-
-def dated(parameters: Parameters) -> tuple[date | None, dict[str, Any]]:
-    """The first day of a batch, and those of its parameters that are no part of its date.
-
-    >>> dated({"year": "2027", "month": "03", "region": "eu"})
-    (datetime.date(2027, 3, 1), {'region': 'eu'})
-    >>> dated({"loaded_on": "2027-03-05"})
-    (datetime.date(2027, 3, 5), {})
-    """
-    rest = comparable(parameters)
-    days = [name for name, value in rest.items() if re.fullmatch(r"\d{4}-\d\d-\d\d", str(value))]
-    try:
-        if len(days) == 1:
-            return date.fromisoformat(str(rest.pop(days[0]))), rest
-        return date(rest.pop("year"), rest.pop("month", 1), rest.pop("day", 1)), rest
-    except (KeyError, TypeError, ValueError):
-        return None, comparable(parameters)
+    return _comparable(batch.batch_request.options)
 
 
 class Split(NamedTuple):
@@ -88,8 +57,8 @@ class Split(NamedTuple):
         """The path and parameters of each file whose name matches. GX reads only the last."""
         if not hasattr(self.partitioner, "regex"):
             return []
-        wanted = comparable(parameters).items()
-        return [each for each in self._listed() if wanted <= comparable(each).items()]
+        wanted = _comparable(parameters).items()
+        return [each for each in self._listed() if wanted <= _comparable(each).items()]
 
     def passed_over(self, batch: Any) -> list[str]:
         """The files that match the batch as well as the one that GX took for being the last."""
@@ -108,10 +77,10 @@ class Split(NamedTuple):
 
     def before(self, parameters: Parameters) -> list[dict[str, Any]]:
         """The parameters of each batch that differs only by an earlier date, latest first."""
-        today, rest = dated(parameters)
+        today, rest = _dated(parameters)
         if today is None:
             return []
-        found = ((*dated(each), comparable(each)) for each in self._listed())
+        found = ((*_dated(each), _comparable(each)) for each in self._listed())
         days = {day: each for day, others, each in found if day and day < today and others == rest}
         return [days[day] for day in sorted(days, reverse=True)]
 
@@ -122,7 +91,7 @@ class Split(NamedTuple):
                 return None
             parameters = {"path": files[-1]["path"]}
         else:
-            parameters = {**parameters, **comparable(parameters)}
+            parameters = {**parameters, **_comparable(parameters)}
         try:
             batch: Batch = self.asset.get_batch(self._request(parameters))
         except NoAvailableBatchesError:
@@ -138,6 +107,25 @@ class Split(NamedTuple):
     def _request(self, parameters: Parameters) -> Any:
         options = dict(parameters) or None
         return self.asset.build_batch_request(options, partitioner=self.partitioner)
+
+
+def _comparable(parameters: Parameters) -> dict[str, Any]:
+    """The same for a table as for files, in any version of GX.
+
+    >>> _comparable({"path": "eu_2027-03.csv", "year": "2027", "month": "03", "region": "01"})
+    {'year': 2027, 'month': 3, 'region': '01'}
+    """
+    return {
+        name: _number_or_text(value) if name in _DATE_PARTS else value
+        for name, value in parameters.items()
+        if name not in _PLACES and value is not None
+    }
+
+
+def _dated(parameters: Parameters) -> tuple[Period | None, Parameters]:
+    """A batch's date, and its parameters with the date hidden."""
+    own = _comparable(parameters)
+    return max(periods_in(own), default=None), rewritten(own, lambda period: period.unit)
 
 
 def _number_or_text(value: object) -> object:

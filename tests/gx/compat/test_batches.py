@@ -8,7 +8,7 @@ import pytest
 from great_expectations.expectations.row_conditions import Column
 
 from kappa_expectations.engines.query.source import download
-from kappa_expectations.gx.compat.batches import Split, context_of, dated, parameters_of
+from kappa_expectations.gx.compat.batches import Split, context_of, parameters_of
 from kappa_expectations.gx.compat.engines import active_batch, connect, records_of
 from kappa_expectations.gx.compat.origins import loaded_at, meta_of
 from tests.report.support import pair
@@ -43,7 +43,7 @@ def size(batch, condition=None):
 
 def test_the_latest_batch_knows_its_date_and_context(daily, project):
     batch = daily.get_batch()
-    assert dated(parameters_of(batch)) == (DAYS[-1], {})
+    assert parameters_of(batch) == parts(DAYS[-1])
     assert context_of(batch) is project.context
 
 
@@ -76,8 +76,3 @@ def test_another_batch_is_read_and_the_validated_one_stays_active(daily):
 
 def test_a_day_with_no_batch_is_none(daily):
     assert Split.by(daily).load(parts(date(2027, 1, 3))) is None
-
-
-@pytest.mark.parametrize("parameters", [{}, {"month": 3}, {"year": 2027, "month": 13}])
-def test_parts_that_make_no_date_are_kept(parameters):
-    assert dated(parameters) == (None, parameters)
