@@ -1,12 +1,12 @@
 """Where the ratings are in a table. Equal layouts need the same count, so they share one."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
 
 from kappa_expectations.model import limits
-from kappa_expectations.model.names import candidates, find_columns
+from kappa_expectations.model.names import candidates
 from kappa_expectations.model.wording import quoted
 
 
@@ -19,17 +19,14 @@ class ScoreRequest:
     may_sum: bool
 
 
-class _Untilmoved:
-    segments: tuple[str, ...]
-    scores: ScoreRequest | None
-
-
 @dataclass(frozen=True, kw_only=True)
-class _Traits(_Untilmoved):
-    """The columns that describe an item and do not rate it. An engine counts by them all alike."""
+class _Layout:
+    """Segments, clusters and weight are an item's `traits`: an engine counts by them all alike."""
 
+    segments: tuple[str, ...] = ()
     clusters: tuple[str, ...] = ()
     weight: str | None = None
+    scores: ScoreRequest | None = None
     list_labels: bool = False
 
     @property
@@ -57,13 +54,11 @@ class _Traits(_Untilmoved):
 
 
 @dataclass(frozen=True)
-class Wide(_Traits):
+class Wide(_Layout):
     """A column per rater."""
 
     raters: tuple[str, ...]
-    segments: tuple[str, ...] = ()
     count_column: str | None = None
-    scores: ScoreRequest | None = None
 
     @property
     def label_columns(self) -> tuple[str, ...]:
@@ -79,16 +74,13 @@ class Wide(_Traits):
 
 
 @dataclass(frozen=True)
-class Long(_Traits):
+class Long(_Layout):
     """A row per rating. Rows whose `order` is later than `as_of` do not exist."""
 
     items: tuple[str, ...]
     rater: str
     label: str
-    segments: tuple[str, ...] = ()
     order: str | None = None
-    scores: ScoreRequest | None = None
-    needs_rater_names: bool = field(default=False, compare=False)  # Until callers have moved.
     as_of: str | None = None
 
     @property
@@ -109,32 +101,16 @@ class Feed:
 
     name: str
     keys: tuple[str, ...]
-    label: str = None  # type: ignore[assignment]
+    label: str
     order: str | None = None
-
-    def __post_init__(self) -> None:  # Until every caller names its feeds.
-        if self.label is None:
-            self.__dict__.update(name="", keys=self.name, label=self.keys)
 
 
 @dataclass(frozen=True)
-class Join(_Traits):
+class Join(_Layout):
     """Feeds joined on their keys. The first is the batch, and each is a rater, by its name."""
 
     feeds: tuple[Feed, ...]
-    segments: tuple[str, ...] = ()
-    scores: ScoreRequest | None = None
     as_of: str | None = None
-
-    def __init__(self, feeds: Any, *more: Any, **named: Any) -> None:  # Until callers have moved.
-        if isinstance(feeds, Feed):
-            named = dict(zip(("segments", "order", "scores"), more[1:], strict=False)) | named
-            order, pair = named.pop("order", None), (feeds, more[0])
-            names = pair_names(feeds.label, more[0].label)
-            feeds = tuple(Feed(n, f.keys, f.label, order) for n, f in zip(names, pair, strict=True))
-            more = ()
-        named |= dict(zip(("segments", "scores", "as_of"), more, strict=False))
-        self.__dict__.update(feeds=feeds, **named)
 
     @property
     def raters(self) -> tuple[str, ...]:
@@ -157,9 +133,8 @@ class Join(_Traits):
     def optional(self, at: int) -> tuple[str, ...]:
         """The batch's columns that another feed is read for only where it has them."""
         order = self.feeds[at].order
-        return (
-            _distinct(*self.traits, order if order == self.feeds[0].order else None) if at else ()
-        )
+        inherited = order if order == self.feeds[0].order else None
+        return _distinct(*self.traits, inherited) if at else ()
 
     @property
     def unfiltered_columns(self) -> tuple[str, ...]:
@@ -172,23 +147,10 @@ class Join(_Traits):
             return f"feed {quoted(self.feeds[at].name)}"
         return "the other feed" if at else "the batch"
 
-    # Until callers have moved.
-    @property
-    def batch(self) -> Feed:
-        return replace(self.feeds[0], name="")
-
-    @property
-    def other(self) -> Feed:
-        return replace(self.feeds[1], name="")
-
-    def other_columns(self, available: Iterable[str]) -> tuple[str, ...]:
-        return self.read_from(1, list(available))
-
     def read_from(self, at: int, available: Sequence[str]) -> tuple[str, ...]:
         """The columns to read from the feed at this place, given those that it has."""
-        return _distinct(
-            *self.required(at), *(n for n in self.optional(at) if candidates(n, available))
-        )
+        held = (name for name in self.optional(at) if candidates(name, available))
+        return _distinct(*self.required(at), *held)
 
 
 def pair_names(label: str, other_label: str) -> tuple[str, str]:
@@ -197,9 +159,6 @@ def pair_names(label: str, other_label: str) -> tuple[str, str]:
 
 
 Layout: TypeAlias = Wide | Long | Join
-
-
-require_columns = find_columns  # Until callers have moved.
 
 
 def _distinct(*names: str | None) -> tuple[str, ...]:

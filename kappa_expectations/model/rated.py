@@ -48,8 +48,8 @@ class Presence:
     """Who was there, counting every rater and also the items that could not be compared.
 
     `listed` and `rated` count, for each of `raters`, the items that they have a row or key for and
-    those that they gave a label. With a column or a feed per rater, and labels and not scores,
-    `others` has an entry for each rater who missed an item, with a count for each of `labels`.
+    those that they gave a label. For labels and not scores, `others` has an entry for each rater
+    who missed an item but rated a fair share of them, with a count for each of `labels`.
     """
 
     raters: Sequence[str]

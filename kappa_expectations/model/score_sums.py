@@ -10,8 +10,6 @@ import numpy as np
 from kappa_expectations.model.arrays import Ints, Reals, example_rows, max_by, sum_by
 
 ITEM, SIZE, TOTAL, SQUARES, SPREAD = range(5)
-# Only a panel's ratings tell which rater is weak, so they are kept for as long as that is asked.
-MOST_PANEL_SCORES_KEPT = 10_000_000
 _HANDFUL, _LARGE_SHARE = 5, 0.25
 
 

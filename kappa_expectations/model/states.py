@@ -7,7 +7,7 @@ from typing import Protocol, TypeAlias
 import numpy as np
 import pyarrow as pa
 
-from kappa_expectations.model import score_sums
+from kappa_expectations.model import limits
 from kappa_expectations.model.arrays import Bools, Ints, Reals
 from kappa_expectations.model.gaps import looks_like_a_code
 from kappa_expectations.model.layouts import Layout
@@ -76,10 +76,6 @@ class JoinTally:
     ids: pa.Table
     has_traits: tuple[bool, ...]
     loose_matches: int | None = None
-
-    @property
-    def side_rows(self) -> tuple[Ints, ...]:  # Until callers have moved.
-        return self.feed_rows
 
     @property
     def size(self) -> int:
@@ -171,8 +167,8 @@ class ScoreTally:
         ends = np.fmin.reduce(self.ends), np.fmax.reduce(self.ends)
         if any(abs(end) > LARGEST_NUMBER or looks_like_a_code(end) for end in ends):
             return False
-        width = len(self.raters)
-        if width > 2 and width * self.items.sum() <= score_sums.MOST_PANEL_SCORES_KEPT:
+        # Only a panel's ratings tell which rater is weak, so it is summed only past the limit.
+        if len(self.raters) > 2 and self.items.sum() * len(self.raters) <= limits.PATTERNS.most:
             return False
         return not self.sums.merged(self.items * 0, 1).may_rest_on_outliers()
 

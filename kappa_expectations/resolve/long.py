@@ -15,6 +15,7 @@ from kappa_expectations.model.states import ItemTally
 from kappa_expectations.model.wording import counted, listed, quoted
 from kappa_expectations.resolve.columns import Cells, read_columns
 from kappa_expectations.resolve.drawing import as_drawn, traits_of_items, weighs_something
+from kappa_expectations.resolve.presence import with_others
 from kappa_expectations.resolve.raters import for_raters, rater_ids
 from kappa_expectations.resolve.repeats import Settled, first_key, remedy, settle_repeats
 from kappa_expectations.resolve.segments import segment_ids
@@ -46,7 +47,7 @@ def resolve_long(tally: ItemTally, layout: Long, policy: Policy) -> Rated:
             tally.unit if len(settled.kept) == len(rater) else tally.unit[settled.kept],
             minlength=len(tally.items),
         ),
-        weight=np.where(conflicted, 0.0, tally.items),
+        weight=np.where(conflicted | tally.null_key, 0.0, tally.items),
         group=np.zeros(len(tally.items), np.int64),
         rater=rater[settled.kept],
         label=cells.label[settled.kept],
@@ -68,6 +69,7 @@ def resolve_long(tally: ItemTally, layout: Long, policy: Policy) -> Rated:
     left_out["no_rater_id"] = _count_rows(tally, ~has_rater)
     sample = as_drawn(usable.ratings, traits_of_items(tally, layout), usable.units, layout)
     usable = usable._replace(ratings=sample)
+    given = Given(candidates, np.arange(len(tally.items)), raters, cells.scale)
     return Rated(
         raters=usable.raters,
         scale=usable.scale,
@@ -76,8 +78,8 @@ def resolve_long(tally: ItemTally, layout: Long, policy: Policy) -> Rated:
         n_items=n_items,
         total_items=total_items,
         left_out=left_out,
-        presence=_presence(tally, rater, raters, settled),
-        given=Given(candidates, np.arange(len(tally.items)), raters, cells.scale),
+        presence=with_others(_presence(tally, rater, raters, settled), given),
+        given=given,
         segments=_segments(tally, layout.segments, settled.kept, candidates, usable),
         duplicates=settled.counts,
         problems=problems,

@@ -10,7 +10,7 @@ from kappa_expectations.model import limits
 from kappa_expectations.model.arrays import Bools, Ints, Reals, sum_by
 from kappa_expectations.model.layouts import Join, Wide
 from kappa_expectations.model.policy import Policy, Reading
-from kappa_expectations.model.rated import Given, Rated, Segments
+from kappa_expectations.model.rated import Given, Presence, Rated, Segments
 from kappa_expectations.model.ratings import Ratings
 from kappa_expectations.model.reasons import Reason, data_error
 from kappa_expectations.model.states import Coded, Column, Tally
@@ -18,7 +18,7 @@ from kappa_expectations.model.values import Label, meaning
 from kappa_expectations.model.wording import listed, quoted
 from kappa_expectations.resolve.columns import Cells, read_columns
 from kappa_expectations.resolve.drawing import as_drawn, weighs_something
-from kappa_expectations.resolve.presence import presence_in_grid
+from kappa_expectations.resolve.presence import with_others
 from kappa_expectations.resolve.segments import distinct_values, segment_ids
 from kappa_expectations.resolve.usable import keep_usable
 
@@ -64,9 +64,12 @@ def rate_rows(every: Rows, layout: Wide | Join, policy: Policy) -> Rated:
     rows = every if len(places) == len(every.items) else every.take(places)
     raters, n_rows = layout.raters, len(places)
     rater, (scale, label, present, problems) = read_grid(rows.columns, n_rows, policy)
-    size, given = np.full(n_rows, len(raters)), present.reshape(n_rows, len(raters))
+    size = np.full(n_rows, len(raters))
+    listed = rated = np.full(len(raters), rows.keyed.sum(), np.int64)
     if not present.all():
-        size, rater, label = given.sum(axis=1), rater[present], label[present]
+        grid = present.reshape(n_rows, len(raters))
+        size, rater, label = grid.sum(axis=1), rater[present], label[present]
+        rated = np.array([rows.keyed @ own for own in grid.T], np.int64)
     candidates = Ratings(
         size=size,
         weight=rows.offered,
@@ -79,7 +82,7 @@ def rate_rows(every: Rows, layout: Wide | Join, policy: Policy) -> Rated:
     )
     usable = keep_usable(candidates, raters, scale, policy.design)
     sample = as_drawn(usable.ratings, rows.traits, usable.units, layout)
-    n_items = int(sample.weight.sum())
+    n_items, given = int(sample.weight.sum()), Given(candidates, places, raters, scale)
     return Rated(
         raters=usable.raters if n_items else raters,
         scale=usable.scale,
@@ -88,8 +91,8 @@ def rate_rows(every: Rows, layout: Wide | Join, policy: Policy) -> Rated:
         n_items=n_items,
         total_items=int(rows.items.sum()),
         left_out={"missing_label": int(rows.offered.sum()) - n_items},
-        presence=presence_in_grid(raters, scale.labels, candidates, given, rows.keyed),
-        given=Given(candidates, places, raters, scale),
+        presence=with_others(Presence(raters, listed, rated), given),
+        given=given,
         segments=_segments(rows, layout.segments, sample, usable.units),
         problems=problems + usable.problems,
     )

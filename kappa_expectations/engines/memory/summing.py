@@ -6,7 +6,7 @@ import numpy as np
 
 from kappa_expectations.engines.memory.condensing import codes_of
 from kappa_expectations.engines.memory.threads import map_in_threads
-from kappa_expectations.model import score_sums
+from kappa_expectations.model import limits
 from kappa_expectations.model.arrays import Ints, Reals, combined_ids, example_rows, max_by, sum_by
 from kappa_expectations.model.layouts import ScoreRequest, Wide
 from kappa_expectations.model.score_sums import ScoreSums, item_features, summed_products
@@ -19,7 +19,7 @@ _BLOCK = 32_768
 
 def summed_if_many(parts: Sequence[State], layout: Wide) -> Sequence[State]:
     width = len(layout.raters)
-    most = _MOST_PAIRS_KEPT if width == 2 else score_sums.MOST_PANEL_SCORES_KEPT // width
+    most = _MOST_PAIRS_KEPT if width == 2 else limits.PATTERNS.most // width
     kept = [part for part in parts if isinstance(part, Tally)]
     if len(kept) == len(parts) and sum(part.size for part in kept) <= most:
         return parts

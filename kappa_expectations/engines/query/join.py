@@ -22,7 +22,13 @@ from kappa_expectations.engines.query.fetching import (
     size_of,
     whole_numbers,
 )
-from kappa_expectations.engines.query.reader import Reader, numbered, zero_or_one
+from kappa_expectations.engines.query.reader import (
+    Reader,
+    key_expressions,
+    loosened,
+    numbered,
+    zero_or_one,
+)
 from kappa_expectations.model.layouts import Join
 from kappa_expectations.model.states import JoinTally
 
@@ -50,14 +56,17 @@ class JoinPlan:
         if unfiltered:
             self.readers.append(Reader(unfiltered, layout.unfiltered_columns))
         self.keys = numbered("k", layout.feeds[0].keys)
-        self.as_text = [
-            any(
-                r.kind(self.feeds[side].keys[at]) is not Kind.INTEGER
-                for side, r in enumerate(self.readers)
-            )
-            for at in range(len(self.keys))
+        key_columns = {
+            own: [(reader, self.feeds[side].keys[at]) for side, reader in enumerate(self.readers)]
+            for at, own in enumerate(self.keys)
+        }
+        self.key_values = {own: key_expressions(each) for own, each in key_columns.items()}
+        self.text_keys = [
+            own
+            for own, columns in key_columns.items()
+            if any(reader.kind(name) is not Kind.INTEGER for reader, name in columns)
         ]
-        self.has_text_keys = any(self.as_text)
+        self.has_text_keys = bool(self.text_keys)
         self.keyless = self.readers[0].any_null(list(self.keys))
 
     def count(self) -> JoinTally:
@@ -119,10 +128,9 @@ class JoinPlan:
 
     def _side(self, side: int, latest: bool, loose: bool) -> Relation:
         f, reader, feed = self.f, self.readers[side], self.feeds[side]
-        columns = {
-            own: reader.key(name, as_text=as_text, loose=loose)
-            for own, name, as_text in zip(self.keys, feed.keys, self.as_text, strict=True)
-        }
+        columns = {own: values[side] for own, values in self.key_values.items()}
+        if loose:
+            columns |= {own: loosened(f, columns[own]) for own in self.text_keys}
         for own, (owner, name) in self.cells.items():
             if owner == side:
                 # PostgreSQL has no MAX for booleans.

@@ -24,11 +24,8 @@ class QuerySource:
     """For a join, `others` are the other feeds and `unfiltered` is the batch with all its rows."""
 
     table: Table
-    others: Any = ()
+    others: tuple[Table, ...] = ()
     unfiltered: Table | None = None
-
-    def __post_init__(self) -> None:  # Until callers have moved.
-        self.__dict__["others"] = self.others if isinstance(self.others, tuple) else (self.others,)
 
     def count(self, layout: Layout) -> State:
         if isinstance(layout, Long):
