@@ -179,7 +179,7 @@ def test_wide_labels_that_differ_in_case_stay_apart(ran):
 def test_scores_are_summed_in_the_warehouse(ran):
     state = ran.states["sums"]
     assert isinstance(state, ScoreTally)
-    assert state.sums.counts.sum(axis=0).diagonal().tolist() == [N_ROWS * 6 // 7, N_ROWS]
+    assert state.counts[1].tolist() == [N_ROWS * 6 // 7, N_ROWS]
 
 
 @pytest.mark.parametrize("name", ["long", "long booleans", "long floats"])
@@ -192,11 +192,12 @@ def test_long_ratings_are_those_counted_in_memory(ran, name):
 @pytest.mark.parametrize("name", [name for name in layouts("") if name.startswith("join")])
 def test_joined_labels_are_those_counted_in_memory(ran, name):
     expected = MemorySource(ran.frames[0], ran.frames[1:]).count(layouts(ran.warehouse.name)[name])
+    state = ran.states[name]
     found, wanted = (
-        (totals(state.keys, *map(cells, state.labels), *state.feed_rows), state.loose_matches)
-        for state in (ran.states[name], expected)
+        totals(each.keys, *map(cells, each.labels), *each.feed_rows) for each in (state, expected)
     )
     assert found == wanted
+    assert (state.loose_matches or state.matches) == (expected.loose_matches or expected.matches)
 
 
 def test_a_column_is_never_a_condition_by_itself(ran):
