@@ -254,3 +254,40 @@ def test_batches_that_gx_copies_into_temporary_tables(host):
         min_value=1,
     )
     assert [details(each)["n_items"] for each in run_all(ours, [ratings, feeds])] == [2, 2]
+
+
+@every_database
+@pytest.mark.parametrize(
+    "orders",
+    [
+        ["-1799000000000000003", "-1799000000000000002", "-1799000000000000001"],
+        ["2027-01-31T12:00+05:00", "2027-01-31T09:00Z", "2027-01-31T05:00-05:00"],
+    ],
+    ids=["numerals", "times"],
+)
+def test_the_deepest_statements_can_be_parsed(host, orders):
+    """Ids and orders that are read from text, under a query, a condition and a cutoff."""
+    rows = [
+        (f"2027-01-0{item}T09:00:00.5+01:00", who, labels[at], order)
+        for item, labels in ((1, "yxy"), (2, "xyx"))
+        for who in "pq"
+        for at, order in enumerate(orders)
+    ]
+    table = host.store(dict(zip(("id", "who", "a", "sent"), zip(*rows, strict=True), strict=True)))
+    query = f"SELECT * FROM (SELECT * FROM {table}) AS inside"
+    asset = host.source.add_query_asset(new_name(), query=query)
+    theirs = host.asset({"id": ["2027-01-01 08:00:00.5", "2027-01-02 08:00:00.5"], "a": list("xy")})
+    common = {"order_column": "sent", "as_of": orders[1], "min_value": 1}
+    common["result_format"] = {"result_format": "COMPLETE"}
+    ratings = kx.ExpectAnnotationAgreementToBeBetween(
+        item_columns=["id"], rater_column="who", label_column="a", **common
+    )
+    feeds = kx.ExpectFeedKappaToBeBetween(
+        column="a",
+        key_columns=["id"],
+        other_asset=theirs.name,
+        row_condition=Column("who") == "p",
+        **common,
+    )
+    results = run_all(asset.add_batch_definition_whole_table("all").get_batch(), [ratings, feeds])
+    assert [(each.success, details(each)["n_items"]) for each in results] == [(True, 2)] * 2

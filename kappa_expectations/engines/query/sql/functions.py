@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from typing import Any, ClassVar
 
 import sqlalchemy as sa
@@ -126,7 +125,8 @@ class SqlFunctions:
         return Template(self.dialect.spelled or self.dialect.exact, value)
 
     def concat(self, *parts: Expr) -> Expr:
-        return reduce(lambda left, right: Template(self.dialect.concat, left, right), parts)
+        around, between = self.dialect.concat
+        return Template(around.format(between.join(["{}"] * len(parts))), *parts)
 
     def concat_sorted(self, text: Expr) -> Expr:
         return Template(self.dialect.concat_sorted, text)

@@ -88,7 +88,10 @@ class SqlRelation:
         return sa.select(sa.text("*")).select_from(self._source())
 
     def _source(self) -> Any:
-        return self.query.subquery() if isinstance(self.query, sa.SelectBase) else self.query
+        if not isinstance(self.query, sa.SelectBase):
+            return self.query
+        hint = self.functions.dialect.common_table_hint
+        return self.query.subquery() if hint is None else self.query.cte().prefix_with(hint)
 
 
 class SqlTable:

@@ -39,10 +39,13 @@ class Dialect:
     without_nan: str = "{}"
     without_leading_zeros: str = "LTRIM({}, '0')"
     without_trailing_zeros: str = "RTRIM({}, '0')"
-    concat: str = "({} || {})"
+    # Around the parts, and between them.
+    concat: tuple[str, str] = ("({})", " || ")
     partition: str = "{}"
     function_names: Mapping[str, str] = field(default_factory=dict)
     type_name: str | None = None
+    # With one, even if empty, subqueries are listed under WITH instead of being nested.
+    common_table_hint: str | None = None
     writes_floats_exactly: bool = True
     # Values have types and columns do not.
     typeless: bool = False

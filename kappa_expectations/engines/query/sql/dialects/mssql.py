@@ -31,7 +31,7 @@ MSSQL = Dialect(
     without_trailing_zeros=(
         "LEFT({0}, DATALENGTH({0}) / 2 + 1 - PATINDEX('%[^0]%', REVERSE({0}) + '.'))"
     ),
-    concat="({} + {})",
+    concat=("({})", " + "),
     function_names={"length": "datalength", "count": "count_big"},
     writes_floats_exactly=False,
 )

@@ -36,6 +36,6 @@ MYSQL = Dialect(
     spelled="CAST({} AS BINARY)",
     without_leading_zeros="TRIM(LEADING '0' FROM {})",
     without_trailing_zeros="TRIM(TRAILING '0' FROM {})",
-    concat="CONCAT({}, {})",
+    concat=("CONCAT({})", ", "),
     binary_text=True,
 )

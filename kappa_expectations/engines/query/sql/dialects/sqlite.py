@@ -1,5 +1,7 @@
 """SQLite. Its times and JSON are text, and a column's type is that of the values it holds."""
 
+from sqlite3 import sqlite_version_info
+
 from kappa_expectations.engines.query.algebra import Kind
 from kappa_expectations.engines.query.sql.dialects.dialect import Dialect, Type
 
@@ -19,5 +21,7 @@ SQLITE = Dialect(
     hex="NULLIF(LOWER(HEX({})), '')",
     spelled="QUOTE({})",
     function_names={"substring": "substr"},
+    # Its parser overflows on deep nesting. From 3.35 it would copy a subquery that is used twice.
+    common_table_hint="NOT MATERIALIZED" if sqlite_version_info >= (3, 35) else "",
     typeless=True,
 )
