@@ -1,5 +1,7 @@
 """From an engine's counts to ratings: label rules, repeats and coverage, alike on every engine."""
 
+from collections.abc import Sequence
+
 from kappa_expectations.model.layouts import Join, Layout, Long, Wide
 from kappa_expectations.model.policy import Policy
 from kappa_expectations.model.rated import Rated
@@ -10,12 +12,13 @@ from kappa_expectations.resolve.summed import resolve_sums
 from kappa_expectations.resolve.wide import resolve_wide
 
 
-def resolve(state: State, layout: Layout, policy: Policy) -> Rated:
+def resolve(state: State, layout: Layout, policy: Policy, raters: Sequence[str] = ()) -> Rated:
+    """For a part of a batch, `raters` are the whole's, so that it spells their names alike."""
     match state, layout:
         case Tally() as tally, Wide() as wide:
             return resolve_wide(tally, wide, policy)
         case ItemTally() as items, Long() as long:
-            return resolve_long(items, long, policy)
+            return resolve_long(items, long, policy, raters)
         case JoinTally() as keys, Join() as join:
             return resolve_join(keys, join, policy)
         case ScoreTally() as sums, _:

@@ -22,12 +22,10 @@ from kappa_expectations.resolve.segments import segment_ids
 from kappa_expectations.resolve.usable import Usable, keep_alike, keep_usable
 
 
-def resolve_long(tally: ItemTally, layout: Long, policy: Policy) -> Rated:
-    if layout.weight is not None:
-        tally = tally.standing_for(
-            tally.items * weighs_something(traits_of_items(tally, layout), layout)
-        )
-    rater, raters = rater_ids(tally, layout.rater)
+def resolve_long(tally: ItemTally, layout: Long, policy: Policy, names: Sequence[str]) -> Rated:
+    items = tally.items * weighs_something(traits_of_items(tally, layout), layout)
+    tally, places = tally.standing_for(items), items.nonzero()[0]
+    rater, raters = rater_ids(tally, layout.rater, names)
 
     def place(at: int) -> str:
         column = f"column {quoted(layout.label)}"
@@ -69,12 +67,12 @@ def resolve_long(tally: ItemTally, layout: Long, policy: Policy) -> Rated:
     left_out["no_rater_id"] = _count_rows(tally, ~has_rater)
     sample = as_drawn(usable.ratings, traits_of_items(tally, layout), usable.units, layout)
     usable = usable._replace(ratings=sample)
-    given = Given(candidates, np.arange(len(tally.items)), raters, cells.scale)
+    given = Given(candidates, places, raters, cells.scale)
     return Rated(
         raters=usable.raters,
         scale=usable.scale,
         sample=sample,
-        source_units=usable.units,
+        source_units=places[usable.units],
         n_items=n_items,
         total_items=total_items,
         left_out=left_out,

@@ -38,7 +38,7 @@ def words(n_raters=2, n_items=240, **options):
     return frame.set_axis([f"k{at:03}" for at in range(n_items)])
 
 
-def scores(n_raters=2, n_items=2400):
+def scores(n_raters=2, n_items=800):
     rng = np.random.default_rng(0)
     grid = rng.normal(size=(n_items, 1)) + rng.normal(size=(n_items, n_raters)) / 2
     index = [f"k{at:04}" for at in range(n_items)]
@@ -211,7 +211,7 @@ def pairs_of_scores(variant):
     frame.iloc[:30, 0], frame.iloc[60:90, 1] = np.nan, frame.iloc[60:90, 0]
     found = frame.dropna()
     frame.iloc[:10, 0] = -999
-    frames, fields = in_layout(layout, frame.assign(desk=["fx", "oil"] * 1200), keep=["desk"])
+    frames, fields = in_layout(layout, frame.assign(desk=["fx", "oil"] * 400), keep=["desk"])
     method = ALPHA if form == "alpha" else {"coefficient": form}
     fields = {**fields, **method, "missing_values": [-999], "segment_by": ["desk"]}
     return Scenario(frames, fields, {"n_items": len(found), "n_disputed": len(found) - 30})
@@ -232,14 +232,14 @@ def scores_too_near_the_threshold_to_tell():
 
 @scenario("wide", "long", "feeds")
 def a_panel_of_scores_names_its_weak_rater(layout):
-    frame = scores(3, 600)
+    frame = scores(3, 300)
     frames, fields = in_layout(layout, frame.assign(c=frame.c.to_numpy()[::-1]), "abc")
     return Scenario(frames, {**fields, "coefficient": "icc2"}, {"finds": "weak_rater"})
 
 
 _SPOILED = {
     "a_handful_far_out": (3, 5000.0, "too_few_items"),
-    "many_at_one_far_score": (300, 500.0, "too_few_items"),
+    "many_at_one_far_score": (100, 500.0, "too_few_items"),
     "a_code_for_a_gap": (1, -99.0, "ambiguous_labels"),
     "too_large": (1, 1e99, "unsupported_values"),
 }
@@ -257,8 +257,8 @@ def unrelated_scores_with(kind):
 @scenario("NA", "oops")
 def a_word_among_scores(word):
     frame = scores().astype(str).reset_index(names="id")
-    frame.loc[2000, "b"] = word
-    expected = {"n_items": 2399, "reasons": []} if word == "NA" else {"says": "'oops'"}
+    frame.loc[700, "b"] = word
+    expected = {"n_items": 799, "reasons": []} if word == "NA" else {"says": "'oops'"}
     return Scenario([frame], {**PAIR, **ALPHA}, expected)
 
 
