@@ -21,7 +21,7 @@ JOIN = {"column": "a", "key_columns": ["id"], "other_column": "b"}
 def gate(data, other=None, *, unfiltered=None, history=None, listing=None, **fields):
     """The outcome of a check, which must be strict JSON and give a reason for a failure."""
     check = Check.of(fields)
-    source = MemorySource(data, other, unfiltered)
+    source = MemorySource(data, () if other is None else (other,), unfiltered)
     outcome = evaluate(check, count(source, check.counted_layout), history=history)
     if listing:
         outcome = with_disputes(outcome, Listing(*listing), lambda: nullcontext(source))
