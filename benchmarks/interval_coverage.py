@@ -11,11 +11,7 @@ from itertools import product
 import numpy as np
 
 from benchmarks.populations import Population, Sampler
-from kappa_expectations.model.rated import Scale
-from kappa_expectations.model.ratings import Ratings
-from kappa_expectations.stats.coefficients import COEFFICIENTS
-from kappa_expectations.stats.estimates import Estimates
-from kappa_expectations.stats.statistic import Statistic
+from benchmarks.rates.panels import misses
 
 TARGET = 0.035
 SIZES = (30, 100, 1000)
@@ -41,11 +37,6 @@ def populations(coefficient: str, metric: str | None) -> Iterator[Population]:
     designs = PAIRS if coefficient == "cohen_kappa" else PANELS
     for kappa, prevalence, scale, design in product((0.6, 0.8), (0.5, 0.1, 0.02), SCALES, designs):
         yield Population(coefficient, metric, kappa, prevalence, *scale, **design)
-
-
-def misses(found: Estimates, truth: float) -> np.ndarray:
-    """The shares of intervals wholly above and wholly below the truth. Undefined is no miss."""
-    return np.array([(found.lower > truth).mean(), (found.upper < truth).mean()])
 
 
 def miss_rates(
@@ -88,39 +79,6 @@ def report_widths(name: str) -> None:
     print(f"| {name} | {' | '.join(cells)} |")
 
 
-def icc_misses(form: int, truth: float, n_items: int, n_raters: int, n_samples: int) -> np.ndarray:
-    """Normal scores. Under form 2, a fifth of the error is the raters' own levels."""
-    rng = np.random.default_rng([form, n_items, n_raters])
-    levels = 0.2 * (1 - truth) if form == 2 else 0
-    scores = (
-        rng.normal(0, truth**0.5, (n_samples, n_items, 1))
-        + rng.normal(0, levels**0.5, (n_samples, 1, n_raters))
-        + rng.normal(0, (1 - truth - levels) ** 0.5, (n_samples, n_items, n_raters))
-    )
-    n_units = n_samples * n_items
-    ratings = Ratings(
-        size=np.full(n_units, n_raters),
-        weight=np.ones(n_units),
-        group=np.arange(n_samples).repeat(n_items),
-        rater=np.tile(np.arange(n_raters), n_units),
-        label=scores.ravel(),
-        n_groups=n_samples,
-        n_raters=n_raters,
-        n_labels=None,
-    )
-    statistic = Statistic.of(COEFFICIENTS[f"icc{form}"], None, Scale([]), 0.95, ())
-    return misses(statistic(ratings), truth)
-
-
-def report_icc(form: int) -> None:
-    cells = []
-    for n_items in SIZES:
-        designs = product((0.6, 0.8), (2, 3, 5))
-        rates = [icc_misses(form, truth, n_items, k, 2000) for truth, k in designs]
-        cells.append(", ".join(f"{rate:.1%}" for rate in np.max(rates, 0)))
-    print(f"| icc{form} | {' | '.join(cells)} |", flush=True)
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default="", help="only coefficients whose name has this text")
@@ -132,10 +90,6 @@ def main() -> int:
     print("\nMargins below and above, over 1.96 SE, at n = 30, 100, 1,000, 10,000 and 1,000,000")
     for name in names:
         report_widths(name)
-    print("\nICC: worst share too high and too low, at n = 30, 100 and 1,000")
-    for form in (1, 2, 3):
-        if options.only in f"icc{form}":
-            report_icc(form)
     return 0 if all(met) else 1
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations_with_replacement, product
 
 import numpy as np
@@ -13,6 +13,7 @@ from kappa_expectations.model.rated import Scale
 from kappa_expectations.model.ratings import Ratings
 from kappa_expectations.stats.coefficients import COEFFICIENTS
 from kappa_expectations.stats.estimates import Estimates
+from kappa_expectations.stats.planning import resampled
 from kappa_expectations.stats.statistic import Statistic
 
 GAP_RATE = 0.3
@@ -125,9 +126,4 @@ class Sampler:
     truth: float
 
     def estimates(self, n_items: int, n_samples: int, rng: np.random.Generator) -> Estimates:
-        """Each sample is a group of one batch, as a segment is."""
-        counts = rng.multinomial(n_items, self.units.weight, n_samples)
-        sample, pattern = counts.nonzero()
-        weight = counts[sample, pattern].astype(float)
-        drawn = replace(self.units.take(pattern), weight=weight, group=sample, n_groups=n_samples)
-        return self.statistic(drawn)
+        return self.statistic(resampled(self.units, n_items, n_samples, rng))

@@ -14,6 +14,7 @@ from kappa_expectations.model.values import Label
 from kappa_expectations.model.wording import quoted
 from kappa_expectations.stats import regrouping
 from kappa_expectations.stats.each_label import span_figures
+from kappa_expectations.stats.each_rater import by_rater, comparisons_by_rater, summed_by_rater
 from kappa_expectations.stats.estimates import Estimate, Estimates
 from kappa_expectations.stats.panel import AgainstPanel
 from kappa_expectations.stats.statistic import Statistic
@@ -26,6 +27,7 @@ WORTH_EXPLAINING = 0.6
 MOST_LISTED = 20
 # Explanations are extras, so they are left out where they would dwarf the cost of the verdict.
 _MOST_COMPARISONS = 10_000_000
+_MOST_COMPARISONS_A_RATING = 10
 _MOST_RATERS_IN_DETAIL = 25
 
 
@@ -103,11 +105,11 @@ class Evidence:
         if self.reference is not None:
             return Table.of(self._against_others, at) if self._against_others else None
         pooled = self.ratings.compressed(keep_raters=False)
-        if regrouping.comparisons_by_rater(pooled) > _MOST_COMPARISONS:
+        if not _is_affordable(pooled):
             return None
         # Sharing an item among its ratings makes the table count items.
         pooled = replace(pooled, weight=pooled.weight / pooled.size, n_raters=1)
-        return Table.of(regrouping.by_rater(replace(pooled, rater=np.zeros_like(pooled.rater))))
+        return Table.of(by_rater(replace(pooled, rater=np.zeros_like(pooled.rater))))
 
     @cached_property
     def spans(self) -> SpanFigures | None:
@@ -123,7 +125,13 @@ class Evidence:
 
     @cached_property
     def each_rater(self) -> Estimates | None:
-        return self.pairwise(self._against_others) if self._against_others else None
+        ratings = self.ratings
+        if ratings.n_labels is not None or ratings.sampling is not None:
+            return self.pairwise(self._against_others) if self._against_others else None
+        if len(self.raters) < 3 or not _is_affordable(ratings):
+            return None
+        is_icc = self.statistic.coefficient.distance_from == "scores"
+        return self.pairwise(summed_by_rater(ratings, complete_items=is_icc))
 
     def worst_raters(self, most: int) -> list[tuple[str, Estimate]]:
         if self.each_rater is None:
@@ -148,8 +156,14 @@ class Evidence:
 
     @cached_property
     def _against_others(self) -> Ratings | None:
-        if len(self.raters) < 3 or len(self.ratings.label) > _MOST_COMPARISONS:
+        if len(self.raters) < 3 or not _is_affordable(self.ratings):
             return None
-        if regrouping.comparisons_by_rater(self.ratings) > _MOST_COMPARISONS:
-            return None
-        return regrouping.by_rater(self.ratings)
+        return by_rater(self.ratings)
+
+
+def _is_affordable(ratings: Ratings) -> bool:
+    """More items of the same shape stay affordable, so that size alone hides no explanation."""
+    if min(ratings.n_labels or np.inf, ratings.size.max()) <= _MOST_COMPARISONS_A_RATING:
+        return True
+    most = max(_MOST_COMPARISONS, _MOST_COMPARISONS_A_RATING * len(ratings.label))
+    return comparisons_by_rater(ratings) <= most

@@ -7,8 +7,8 @@ import numpy as np
 from kappa_expectations.diagnosis.evidence import Evidence, Findings, Goal
 from kappa_expectations.model.policy import Design
 from kappa_expectations.model.wording import figure, quoted, sentence
+from kappa_expectations.stats.each_rater import by_rater, comparisons_by_rater
 from kappa_expectations.stats.estimates import Estimate
-from kappa_expectations.stats.regrouping import by_rater, comparisons_by_rater
 
 _SMALLEST_LIFT = 0.02
 _MOST_SUSPECTS = 3
@@ -50,7 +50,9 @@ def _suspects(evidence: Evidence, value: float) -> list[int]:
             return []
         each = evidence.statistic(by_rater(ratings))
     drag = np.nan_to_num((np.nanmax(each.value, initial=value) - each.value) * each.n_items)
-    could_matter = each.n_items > ratings.weight.sum() / 200
+    could_matter = (each.n_items > ratings.weight.sum() / 200) & (
+        each.value < value - _SMALLEST_LIFT / 4
+    )
     if ratings is not evidence.ratings:
         could_matter &= each.upper < value - _SMALLEST_LIFT
     likeliest = np.argsort(-drag.round(6), kind="stable")[:_MOST_SUSPECTS].tolist()

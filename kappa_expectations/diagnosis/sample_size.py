@@ -4,7 +4,9 @@ import math
 
 from kappa_expectations.diagnosis.evidence import Evidence, Findings, Goal
 from kappa_expectations.model.wording import counted, figure, percent, sentence
+from kappa_expectations.stats.estimates import Estimate
 from kappa_expectations.stats.planning import MOST_ITEMS, Plan
+from kappa_expectations.stats.statistic import Statistic
 
 # This runs in ordinary results, so it simulates little, and only where patterns are few.
 _CELLS = 10_000
@@ -13,15 +15,25 @@ _MOST_PATTERNS_MEASURED_AGAIN = 2000
 
 
 def too_few_to_tell(evidence: Evidence, goal: Goal) -> Findings:
-    value, _, lower, upper, *_ = estimate = evidence.estimate
+    return unsettled(evidence.estimate, evidence.statistic, goal, evidence)
+
+
+def unsettled(
+    estimate: Estimate, statistic: Statistic, goal: Goal, evidence: Evidence | None = None
+) -> Findings:
+    """Scores may come as sums, with no `evidence`, so for them only the estimate is used."""
+    value, _, lower, upper, *_ = estimate
     threshold = goal.min_value
     if value is None or lower is None or upper is None or threshold is None:
         return
     if estimate.unanimous or not lower < threshold < upper:
         return
-    plan = Plan(evidence.statistic, threshold)
+    plan = Plan(statistic, threshold)
+    items = (
+        _resampling(evidence, plan) if evidence and evidence.labels else plan.extrapolated(estimate)
+    )
     needed, advice = None, "the value is too close to it for any practical number to settle"
-    if (items := max(_items_needed(evidence, plan), estimate.n_items + 1)) <= MOST_ITEMS:
+    if (items := max(items, estimate.n_items + 1)) <= MOST_ITEMS:
         step = 10 ** max(int(math.log10(items)) - 1, 0)
         needed = math.ceil(items / step) * step
         advice = (
@@ -37,7 +49,7 @@ def too_few_to_tell(evidence: Evidence, goal: Goal) -> Findings:
     }
 
 
-def _items_needed(evidence: Evidence, plan: Plan) -> float:
+def _resampling(evidence: Evidence, plan: Plan) -> float:
     keep_raters = evidence.statistic.coefficient.tells_raters_apart
     pilot = evidence.ratings.compressed(keep_raters=keep_raters)
     n_patterns = len(pilot.size)

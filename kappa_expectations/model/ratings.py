@@ -80,6 +80,10 @@ class Ratings:
     def items(self) -> Reals:
         return self.by_group(self.weight)
 
+    @property
+    def is_drawn_unevenly(self) -> bool:
+        return self.cluster is not None or self.sampling is not None
+
     def by_group(self, values: Reals) -> Reals:
         return sum_by(self.group, values, self.n_groups)
 

@@ -8,6 +8,10 @@ from kappa_expectations.model.arrays import Reals
 from kappa_expectations.model.score_sums import ITEM, SPREAD, SQUARES, TOTAL, ScoreSums
 from kappa_expectations.stats.rounding import ROUNDING, rounding_error
 
+_GROUPS_FOR_A_MEDIAN = 10
+_MEDIAN_NORMAL_SQUARE = 0.455
+_MOST_DISPERSION = 4
+
 
 @dataclass(frozen=True)
 class Anova:
@@ -48,6 +52,23 @@ def kurtosis_of_items(sums: ScoreSums) -> Reals:
     square /= np.einsum("gi,gi->g", square, sums.products[:, ITEM])[:, None]
     kurtosis = n * np.einsum("gi,gij,gj->g", square, sums.products, square)
     return np.asarray(np.minimum(np.nan_to_num(kurtosis), n))
+
+
+def dispersion(anova: Anova) -> Reals:
+    """How many times more F varies from group to group than it would with normal errors.
+
+    Occasional gross errors, as on a rating scale, make it two or three. Medians ignore bad groups.
+    """
+    ratio = np.log(anova.items / anova.residual)
+    known = ~np.isnan(ratio)
+    if known.sum() < _GROUPS_FOR_A_MEDIAN:
+        return np.ones(len(ratio))
+    variance = 2 / (anova.n - 1) * anova.k / (anova.k - 1)
+    squares = ((ratio - np.median(ratio[known])) ** 2 / variance)[known]
+    found = np.median(np.nan_to_num(squares, nan=np.inf)) / _MEDIAN_NORMAL_SQUARE
+    # A median of few groups may be low by luck.
+    found *= 1 + 1 / np.sqrt(known.sum())
+    return np.full(len(ratio), np.clip(found, 1, _MOST_DISPERSION))
 
 
 def _squared_deviations(means: Reals) -> Reals:

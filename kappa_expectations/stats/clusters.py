@@ -14,7 +14,7 @@ from kappa_expectations.stats.interval import Binomial
 
 # What is left of the chance disagreement without a cluster is rounding error below this share.
 _VANISHED = 1e-11
-_NO_ERROR = 1e-8
+NO_ERROR = 1e-8
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ def widened(
     count, plain_error = clusters.count, found.standard_error
     error = np.maximum(np.sqrt(clusters.by_group(moves**2) * (count - 1) / count), plain_error)
     assert isinstance(found.bounds, Binomial)
-    ratio = np.where(plain_error > _NO_ERROR, error / plain_error, 1)
+    ratio = np.where(plain_error > NO_ERROR, error / plain_error, 1)
     effective = clusters.effective_count(weight)
     by_chance = count / found.n_items
     beyond_chance = np.where(

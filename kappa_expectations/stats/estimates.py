@@ -11,6 +11,9 @@ from kappa_expectations.model.arrays import Bools, Ints, Reals
 
 _Record = TypeVar("_Record")
 
+# On fewer items than this, ratings can tie by luck, which leaves a variance at or near zero.
+TINY = 10
+
 
 class Estimate(NamedTuple):
     """One group's figures, with None for those that are undefined."""
@@ -30,10 +33,15 @@ class Estimate(NamedTuple):
 
 
 class Level(NamedTuple):
-    """The share of samples that each end may miss, and how many agreements may have gone unseen."""
+    """The share of samples that each end may miss, and any number of groups that share it."""
 
     tail: float
-    unseen_agreements: int = 1
+    among: int = 0
+
+    @property
+    def unseen_agreements(self) -> int:
+        """The further out in the tail, the more of them a rare label may have lost to bad luck."""
+        return 1 + (self.among > 0) + (self.among > 500)
 
     @classmethod
     def of(cls, confidence: float) -> "Level":
@@ -79,8 +87,7 @@ class Estimates:
 
     def among(self, n_groups: int) -> "Estimates":
         """With intervals that hold for this many groups at once, by Bonferroni's inequality."""
-        # So far out in the tail, a rare label may have lost two agreements to bad luck.
-        return replace(self, level=Level(self.level.tail / n_groups, unseen_agreements=2))
+        return replace(self, level=Level(self.level.tail / n_groups, n_groups))
 
     def __getitem__(self, group: int) -> Estimate:
         return self.each([group])[0]

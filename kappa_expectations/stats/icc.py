@@ -9,9 +9,9 @@ from scipy.special import fdtri
 from kappa_expectations.model.arrays import Reals
 from kappa_expectations.model.rated import Sample
 from kappa_expectations.model.ratings import Ratings
-from kappa_expectations.stats.anova import Anova, kurtosis_of_items
+from kappa_expectations.stats.anova import Anova, dispersion, kurtosis_of_items
 from kappa_expectations.stats.distances import Distance
-from kappa_expectations.stats.estimates import Estimates, Level
+from kappa_expectations.stats.estimates import TINY, Estimates, Level
 from kappa_expectations.stats.rounding import ROUNDING, is_constant
 from kappa_expectations.stats.sampled_raters import end_for_sampled_raters
 from kappa_expectations.stats.summing import score_sums
@@ -48,7 +48,7 @@ class Icc:
             expected_agreement=nothing,
             n_items=anova.n.round(),
             unanimous=unanimous,
-            bounds=_Bounds(self, anova, value, kurtosis_of_items(sums)),
+            bounds=_Bounds(self, anova, value, kurtosis_of_items(sums), dispersion(anova)),
             level=Level.of(confidence),
         )
 
@@ -70,9 +70,10 @@ class _Bounds:
     anova: Anova
     value: Reals
     kurtosis: Reals
+    dispersion: Reals
 
     def lower(self, level: Level) -> Reals:
-        lower = self._end(level.tail, -1)
+        lower = self._end(level, -1)
         # With no error seen the F interval is [1, 1], so bound the share of items that could err.
         unseen = 1 - _UNSEEN_DISAGREEMENT * (1 - level.tail ** (1 / self._n_items))
         lower = np.where(self.value == 1, self._stepped_up(np.maximum(unseen, 0)), lower)
@@ -80,16 +81,23 @@ class _Bounds:
         return np.where(np.isnan(lower), -1, np.where(handful, np.minimum(lower, 0), lower))
 
     def upper(self, level: Level) -> Reals:
-        upper = self._end(level.tail, 1)
+        upper = self._end(level, 1)
         return np.where((self.value == 1) | np.isnan(upper), 1, upper)
 
-    def _end(self, tail: float, side: int) -> Reals:
-        anova, freedom = self.anova, self._n_items - 1
+    def _end(self, level: Level, side: int) -> Reals:
+        anova, tail = self.anova, level.tail
+        # Where few items vary, the errors may rest on as few. Far out, F needs normal errors too.
+        times = (anova.n - 1) / (self._n_items - 1) * (self.dispersion if level.among else 1)
+        freedom = (anova.n - 1) / times
         if self.icc.raters_sampled:
-            end = end_for_sampled_raters(anova, self._single, freedom, tail, side)
-            return self._stepped_up(end)
-        quantile = fdtri(freedom, self._error_freedom, tail if side > 0 else 1 - tail)
-        return self.icc.at(anova, anova.items / quantile)
+            freedoms = freedom, (anova.n - 1) * (anova.k - 1) / times
+            end = self._stepped_up(
+                end_for_sampled_raters(anova, self._single, freedoms, tail, side)
+            )
+        else:
+            quantile = fdtri(freedom, self._error_freedom / times, tail if side > 0 else 1 - tail)
+            end = self.icc.at(anova, anova.items / quantile)
+        return np.where((anova.n < TINY) & bool(level.among), np.nan, end)
 
     @property
     def _n_items(self) -> Reals:

@@ -10,11 +10,12 @@ from scipy.special import betaincinv, ndtri
 
 from kappa_expectations.model.arrays import Bools, Reals
 from kappa_expectations.model.ratings import Ratings
-from kappa_expectations.stats.estimates import Estimates, Level
+from kappa_expectations.stats.estimates import TINY, Estimates, Level
 
 # A variance this small beside a binomial one is rounding error.
 _DEGENERATE = 1e-10
 _NORMAL_BEYOND = 1e9
+_MOST_TRIALS_AN_ITEM = 1.25
 
 
 @dataclass(frozen=True)
@@ -149,4 +150,7 @@ def _least_with_more(sample: Disagreement, level: Level) -> Reals:
     influence = sample.observed + 2 * ratio * (sample.outlying - sample.expected)
     variance = share**2 * sample.variance(ratio) + more * share * (influence / n) ** 2
     size = _effective_size(observed, variance, n)
+    if level.among:
+        # Of thousands of tiny tables, some have next to no variance by luck.
+        size = np.where(sample.n_items < TINY, np.minimum(size, _MOST_TRIALS_AN_ITEM * n), size)
     return np.asarray(_least_disagreement(observed, size, level.tail) / expected)

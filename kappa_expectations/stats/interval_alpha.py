@@ -27,7 +27,7 @@ class IntervalAlpha:
         return _values(score_sums(ratings, complete_items=False))
 
     def estimates(self, sample: Sample, distance: Distance, confidence: float) -> Estimates:
-        if isinstance(sample, Ratings) and sample.draws():
+        if isinstance(sample, Ratings) and sample.is_drawn_unevenly:
             return _ITEM_BY_ITEM.estimates(_from_0_to_1(sample), NOMINAL, confidence)
         sums = score_sums(sample, complete_items=False)
         unanimous = is_constant(sums.low, sums.high)

@@ -8,7 +8,7 @@ import numpy as np
 from kappa_expectations.model.arrays import Ints, Reals, sum_by
 from kappa_expectations.model.rated import Sample
 from kappa_expectations.model.ratings import Ratings
-from kappa_expectations.stats.clusters import Clusters, student
+from kappa_expectations.stats.clusters import NO_ERROR, Clusters, student
 from kappa_expectations.stats.distances import Distance
 from kappa_expectations.stats.estimates import Estimates, Level
 from kappa_expectations.stats.interval import unseen_weight
@@ -113,6 +113,7 @@ class _Margin:
         return replace(
             plain,
             error=np.where(count > 1, np.maximum(error, jackknife), np.inf),
+            unseen=unseen * np.where(error > NO_ERROR, np.maximum(jackknife / error, 1), 1) ** 2,
             count=np.minimum(clusters.effective_count(weight), n),
             at_stake=np.maximum(own, 0),
         )

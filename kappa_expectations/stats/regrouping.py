@@ -1,4 +1,4 @@
-"""Turn one sample into groups: each label against the rest, each rater, each pair of raters."""
+"""Turn one sample into groups: each label against the rest, or each pair of raters."""
 
 from dataclasses import replace
 
@@ -10,7 +10,6 @@ from kappa_expectations.model.arrays import (
     combined_ids,
     dense_ids,
     pairs_within,
-    ranges,
     sum_by,
 )
 from kappa_expectations.model.compound import Members
@@ -53,32 +52,6 @@ def _kinds(ratings: Ratings, keep_raters: bool) -> tuple[Ints, Ints]:
     return combined_ids([(keys, int(keys.max()) + 1), *ratings.draws()])
 
 
-def comparisons_by_rater(ratings: Ratings) -> int:
-    width = ratings.size if ratings.n_labels is None else np.bincount(ratings.cells.unit)
-    return int(width @ ratings.size)
-
-
-def by_rater(ratings: Ratings, only: int | None = None) -> Ratings:
-    """A group for each rater, pairing their rating with each other one. An item counts once.
-
-    With `only`, the other raters' groups are left empty.
-    """
-    if only is None:
-        limits.COMPARISONS.enforce(comparisons_by_rater(ratings))
-    if ratings.n_labels is None:
-        unit, label, times = ratings.unit, ratings.label, np.ones(len(ratings.label), np.int64)
-    else:
-        unit, label, times = ratings.cells
-    width = np.bincount(unit)
-    choices = width[ratings.unit] * (True if only is None else ratings.rater == only)
-    own = np.arange(len(ratings.label)).repeat(choices)
-    other = ranges((width.cumsum() - width)[ratings.unit], choices)
-    itself = own == other if ratings.n_labels is None else ratings.label[own] == label[other]
-    weight = (ratings.weight / (ratings.size - 1))[unit[other]] * (times[other] - itself)
-    own, other, weight = own[weight > 0], other[weight > 0], weight[weight > 0]
-    return _merged_pairs(ratings, own, label[other], weight, ratings.rater[own], ratings.n_raters)
-
-
 def by_rater_pair(ratings: Ratings) -> tuple[Ratings, list[tuple[int, int]]]:
     """A group for each two raters who share an item, and which two they are."""
     limits.COMPARISONS.enforce(ratings.size @ (ratings.size - 1) / 2)
@@ -87,11 +60,11 @@ def by_rater_pair(ratings: Ratings) -> tuple[Ratings, list[tuple[int, int]]]:
     rater = ratings.rater.astype(np.int64)
     group, pairs = dense_ids(rater[first] * ratings.n_raters + rater[second])
     weight = ratings.weight[ratings.unit[first]]
-    sample = _merged_pairs(ratings, first, ratings.label[second], weight, group, len(pairs))
+    sample = merged_pairs(ratings, first, ratings.label[second], weight, group, len(pairs))
     return sample, [divmod(pair, ratings.n_raters) for pair in pairs.tolist()]
 
 
-def _merged_pairs(
+def merged_pairs(
     source: Ratings, places: Ints, second: Ints, weight: Ints, group: Ints, n_groups: int
 ) -> Ratings:
     """The ratings at these places of `source`, each paired with a second label."""

@@ -14,11 +14,14 @@ _BISECTIONS = 50
 
 
 def end_for_sampled_raters(
-    anova: Anova, value: Reals, item_freedom: Reals, tail: float, side: int
+    anova: Anova, value: Reals, freedoms: tuple[Reals, Reals], tail: float, side: int
 ) -> Reals:
-    """The lower end if `side` is -1, and the upper end if it is 1."""
+    """The lower end if `side` is -1, and the upper end if it is 1.
+
+    `freedoms` are the degrees of freedom of the items and of the residual.
+    """
     n, k = anova.n, anova.k
-    freedom = np.array([item_freedom, np.full(len(n), k - 1), (n - 1) * (k - 1)])
+    freedom = np.array([freedoms[0], np.full(len(n), k - 1), freedoms[1]])
     shrunk, grown = 1 - freedom / chdtri(freedom, tail), freedom / chdtri(freedom, 1 - tail) - 1
     ratio = fdtri(freedom[:, None], freedom, 1 - tail)
     crossed = ((ratio - 1) ** 2 - (shrunk[:, None] * ratio) ** 2 - grown**2) / ratio

@@ -141,16 +141,19 @@ def test_convabuse_names_annotator5():
     assert found.details["duplicates"] == {"repeated_rows": 357, "conflicts": 28}
 
 
-def test_the_weak_rater_is_found_in_a_panel_too_large_to_compare_in_full():
+@pytest.mark.parametrize(("n_labels", "is_compared_in_full"), [(8, True), (200, False)])
+def test_the_weak_rater_is_found_in_a_large_panel(n_labels, is_compared_in_full):
     rng = np.random.default_rng(0)
-    truth = rng.integers(0, 8, 100_000)
-    accuracies = {f"r{at}": 0.05 if at == 7 else 0.8 for at in range(30)}
+    truth = rng.integers(0, n_labels, 30_000)
+    accuracies = {f"r{at}": 0 if at == 7 else 0.6 for at in range(30)}
     panel = {
-        name: np.where(rng.random(len(truth)) < accuracy, truth, rng.integers(0, 8, len(truth)))
+        name: np.where(
+            rng.random(len(truth)) < accuracy, truth, rng.integers(0, n_labels, len(truth))
+        )
         for name, accuracy in accuracies.items()
     }
     found = kx.agreement(panel, column_list=list(panel))
-    assert "per_rater" not in found.details
+    assert ("per_rater" in found.details) == is_compared_in_full
     [finding] = [each for each in found.findings if each["code"] == "weak_rater"]
     others = kx.agreement(panel, column_list=[name for name in panel if name != "r7"])
     assert (finding["rater"], finding["value_without"]) == ("r7", pytest.approx(others.value))

@@ -167,3 +167,11 @@ def test_fifty_thousand_labels_need_no_square_table():
     found = kx.agreement(pd.DataFrame({"a": labels, "b": np.append(labels[:-1], 0)}), **PAIR)
     assert found.value == close(1 - Fraction(1, 49_999))
     assert (len(found.labels), found.details["n_labels"]) == (50, 50_000)
+
+
+@pytest.mark.parametrize("level", ["nominal", "ordinal", "interval"])
+def test_alpha_reports_the_agreement_that_was_seen(level):
+    frame = from_table([[3, 2], [2, 1]])
+    found = kx.agreement(frame, **PAIR, coefficient="krippendorff_alpha", level=level)
+    chance = Fraction(10 * 9 + 6 * 5, 16 * 15)
+    assert (found.observed_agreement, found.expected_agreement) == (close(0.5), close(chance))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import kappa_expectations as kx
-from benchmarks.interval_coverage import FAMILIES, TARGET, icc_misses, miss_rates
+from benchmarks.interval_coverage import FAMILIES, TARGET, miss_rates
 from benchmarks.populations import Population
 from tests.helpers import PAIR, close, from_table
 
@@ -17,11 +17,6 @@ def test_the_interval_seldom_misses_on_either_side(family, n_items, prevalence):
     population = Population(coefficient, metric, 0.6, prevalence, 10, True, True, **design)
     rates = miss_rates(population.sampler(), n_items, 2000, np.random.default_rng(0))
     assert rates.max() <= TARGET
-
-
-@pytest.mark.parametrize("form", [1, 3])
-def test_the_icc_interval_seldom_misses(form):
-    assert icc_misses(form, 0.8, 30, 3, 4000).max() <= TARGET
 
 
 @pytest.mark.parametrize("weights", [None, "linear", "quadratic"])

@@ -11,7 +11,7 @@ from kappa_expectations.gate.groups.pools import Pools, pooled
 from kappa_expectations.gate.options import Rule
 from kappa_expectations.model.arrays import Bools, Ints, Reals
 from kappa_expectations.model.reasons import Reason
-from kappa_expectations.stats.estimates import Estimates
+from kappa_expectations.stats.estimates import TINY, Estimates
 from kappa_expectations.stats.panel import Standing
 
 STATUSES = ("failed", "unproven", "passed", "not_judged")
@@ -20,8 +20,6 @@ FAILED, UNPROVEN, PASSED, NOT_JUDGED = range(4)
 _FEW_GROUPS = 10
 # A group this far on the good side of a threshold is comfortably good.
 _HEADROOM = 0.1
-# The scores of fewer items than this can tie by luck, which leaves an ICC undefined.
-_TOO_MANY_TO_TIE = 10
 
 
 @dataclass(frozen=True)
@@ -102,7 +100,7 @@ def _judge(groups: Groups, rule: Rule, n_groups: int, enough: Bools, few: bool) 
     no_excuse = answerable & (few or rule.gate_on == "lower_bound")
     failures = {
         Reason.LOW_COVERAGE: coverage < rule.min_coverage,
-        Reason.UNDEFINED: undefined & (no_excuse | (estimates.n_items >= _TOO_MANY_TO_TIE)),
+        Reason.UNDEFINED: undefined & (no_excuse | (estimates.n_items >= TINY)),
     }
     doubts = {Reason.UNDEFINED: undefined & eligible}
     for threshold in _thresholds(estimates, rule):

@@ -7,12 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from kappa_expectations.model import limits
 from kappa_expectations.model.arrays import Reals
 from kappa_expectations.model.rated import Rated, Sample
 from kappa_expectations.model.ratings import Ratings
 from kappa_expectations.model.wording import joined, quoted
 from kappa_expectations.stats import regrouping
 from kappa_expectations.stats.each_label import each_label
+from kappa_expectations.stats.each_rater import by_rater, comparisons_by_rater
 from kappa_expectations.stats.estimates import Estimates
 from kappa_expectations.stats.statistic import Statistic
 
@@ -61,7 +63,8 @@ def measure_groups(rated: Rated, kinds: Sequence[str], statistic: Statistic) -> 
             continue
         ratings = rated.sample.compressed(keep_raters=True)
         if kind == "rater":
-            sample = regrouping.by_rater(ratings)
+            limits.COMPARISONS.enforce(comparisons_by_rater(ratings))
+            sample = by_rater(ratings)
             yield Groups(kind, rated.raters, sample, statistic, shared_items=rated.n_items)
         else:
             sample, pairs = regrouping.by_rater_pair(ratings)

@@ -1,0 +1,1 @@
+"""Seeded simulations of error rates. Each prints a table of the manual."""
