@@ -64,6 +64,8 @@ def read_columns(
             # Among numbers, no order of the words would make them scores.
             problems = [each for each in problems if each.reason is not Reason.UNORDERED_LABELS]
             problems += [_ranks_among_numbers(scale)] if scale.fixed else []
+            if scale.positions is None:
+                scores = np.full_like(scores, np.nan)
         scores = np.where(np.isnan(numbers), scores, numbers) if any(coded) else numbers
     return Cells(Scale([]), scores, ~np.isnan(scores), problems)
 

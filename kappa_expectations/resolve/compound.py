@@ -77,6 +77,7 @@ def _labels_inside(
     codes = np.array([values.setdefault(part[-1], len(values)) for part in parts], np.int64)
     size = np.array([len(each or ()) for each in cells], np.int64)
     places = ranges((size.cumsum() - size)[cell], size[cell])
-    return replace(
-        written, rater=rater.repeat(size[cell]), codes=codes[places], values=list(values), orders=()
-    )
+    # A bare 1 in a column of text is no other spelling than the 1 in [1, 2].
+    merged = np.array([values.get(str(label), at) for label, at in values.items()], np.int64)
+    codes, rater = merged[codes[places]], rater.repeat(size[cell])
+    return replace(written, rater=rater, codes=codes, values=list(values), orders=())

@@ -18,6 +18,9 @@ FORMS = {
     "printed lists": lambda labels: str(list(labels)),
     "printed arrays": lambda labels: str(np.array(list(labels))),
     "bare when alone": lambda labels: labels if len(labels) == 1 else list(labels),
+    "numbers, bare when alone": lambda labels: (
+        str(ord(labels)) if len(labels) == 1 else str(list(map(ord, labels)))
+    ),
     "paths": lambda labels: str([{"taxonomy": [["x", each] for each in labels]}]).replace("'", '"'),
 }
 

@@ -94,7 +94,8 @@ def choices(chosen: Sequence[Any]) -> Answer:
 def spans(marked: Iterable[Sequence[Any]]) -> Answer:
     """Offsets that are not whole numbers mark a time, not a text."""
     listed = [[start, end, label] for start, end, label in marked]
-    in_text = all(type(start) is type(end) is int for start, end, _ in listed)
+    ends = (end for span in listed for end in span[:2] if type(end) is not int)
+    in_text = all(str(end).removesuffix(".0").isdecimal() for end in ends)
     return Answer(Kind.SPANS, listed) if in_text else UNMEASURABLE
 
 

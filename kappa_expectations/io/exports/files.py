@@ -22,7 +22,7 @@ Record: TypeAlias = dict[str, Any]
 _TABLES = (".csv", ".tsv")
 _SUFFIXES = (".json", ".jsonl", ".ndjson", ".parquet", *_TABLES)
 # Mechanical Turk heads two columns for the requester to fill in, and gives them no cells.
-_WITHOUT_CELLS = {"Approve", "Reject"}
+_WITHOUT_CELLS = {"Approve", "Reject", ""}
 _LONGEST_CELL = 1 << 26
 _MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError, RecursionError)
 
@@ -123,7 +123,7 @@ def _rows(text: TextIO) -> Iterator[Record]:
     rows = csv.reader(chain([first], text), delimiter=max(",;\t", key=first.count), strict=True)
     try:
         names = [name.strip() for name in next(rows, [])]
-        for row in filter(any, rows):
+        for row in (row for row in rows if "".join(row).strip()):
             if len(row) > len(names) or not _WITHOUT_CELLS.issuperset(names[len(row) :]):
                 raise csv.Error(f"{counted(len(row), 'cell')} where the header has {len(names):,}")
             yield dict(zip(names, row, strict=False))

@@ -86,7 +86,9 @@ def _regions(values: Sequence[Record]) -> Answer:
     marked = []
     for value in values:
         control = next((name for name in _SPAN_LABELS if name in value), None)
-        if control is None or "channel" in value:
+        # Sound has channels, and paragraphs count their offsets from each paragraph's start.
+        in_text = "globalOffsets" in value or not value.keys() & {"channel", "startOffset"}
+        if control is None or not in_text:
             return FREE_TEXT if isinstance(value.get("text"), list) else UNMEASURABLE
         # In HTML, start and end are paths to elements.
         ends = value.get("globalOffsets") or value

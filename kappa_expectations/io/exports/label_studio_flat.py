@@ -79,7 +79,8 @@ def _answer(cell: Any) -> Answer:
 class _Column:
     """`seen` has hashes, and stops growing once it is too long for a list of choices."""
 
-    holds_answers: bool = False
+    differs: bool = False
+    holds_results: bool = False
     is_task_field: bool = False
     seen: set[int] = field(default_factory=set)
 
@@ -96,21 +97,19 @@ def _find_questions(files: Sequence[ExportFile]) -> tuple[list[str], list[str]]:
         hashes = array("q", [hash(str(cells[name])) if name in cells else 0 for name in columns])
         first = chain(first_rows.setdefault(row["id"], hashes), repeat(0))
         for (name, column), own, usual in zip(columns.items(), hashes, first, strict=False):
-            column.holds_answers |= own != usual
+            column.differs |= own != usual
             if own:
                 column.is_task_field |= not _is_annotation(row)
-                column.holds_answers = column.holds_answers or _holds_results(cells[name])
+                column.holds_results = column.holds_results or _holds_results(cells[name])
                 column.seen.update([own] * (len(column.seen) <= _MOST_CHOICES))
-    possible = {name: column for name, column in columns.items() if not column.is_task_field}
     most = min(_MOST_CHOICES, len(first_rows) - 1)
-    return (
-        [name for name, each in possible.items() if each.holds_answers],
-        [
-            name
-            for name, each in possible.items()
-            if not each.holds_answers and len(each.seen) <= most
-        ],
-    )
+    questions, doubtful = [], []
+    for name, column in columns.items():
+        if column.differs or (column.holds_results and not column.is_task_field):
+            questions.append(name)
+        elif not column.is_task_field and len(column.seen) <= most:
+            doubtful.append(name)
+    return questions, doubtful
 
 
 def _holds_results(cell: Any) -> bool:

@@ -92,7 +92,7 @@ class Gatherer:
 
     def _question(self, name: str, given: _Given, *, may_guess: bool) -> Question:
         kind = max(given.kinds, key=_PRECEDENCE.index)
-        if may_guess:
+        if may_guess and kind in (Kind.SINGLE, Kind.SET):
             kind = guessed_kind(given.kinds, (value for _, value in given.latest.values())) or kind
         question = Question(name, kind, names_raters=not given.by_position)
         if not question.is_measured:

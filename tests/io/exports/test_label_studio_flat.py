@@ -63,3 +63,13 @@ def test_each_annotator_may_have_a_file(tmp_path):
     assert answers(read_export(paths)) == {
         "tone": ("single", {("1", "1"): "warm", ("1", "2"): "cold"})
     }
+
+
+def test_a_stray_row_or_cell_does_not_hide_a_question(path):
+    marked = [{"start": 0, "end": 4.0, "labels": ["A"]}]
+    rows = [row(1, 1, tone="warm", names=marked), row(1, 2, tone="cold", names="typed over")]
+    export = read(path, [*rows, row("Total", None, tone="2")])
+    assert {name: kind for name, (kind, _) in answers(export).items()} == {
+        "tone": "single",
+        "names": "spans",
+    }
