@@ -86,8 +86,8 @@ def _like_mysql(install, serve):
         settings = ["--skip-networking", "--character-set-server=utf8mb4", "--skip-log-bin"]
         settings += ["--innodb-flush-log-at-trx-commit=0", f"--socket={folder}/socket"]
         command = [serve[0], *common, *settings, "--default-time-zone=+05:30", *serve[1:]]
-        with _serving(command, url.format(""), "CREATE DATABASE IF NOT EXISTS test"):
-            yield url.format("test")
+        with _serving(command, url.format(""), "CREATE DATABASE ratings"):
+            yield url.format("ratings")
 
 
 def mariadb():

@@ -108,6 +108,13 @@ def test_json_is_its_text_and_a_json_string_is_the_string(host):
         assert read(table, "x", Reader.cell) == ['["a"]', "a", "2", None]
 
 
+@pytest.mark.engines("duckdb", "postgresql", "mariadb", "trino")
+def test_a_uuid_is_its_text(host):
+    text = "123e4567-e89b-12d3-a456-426655440000"
+    with declared(host, "UUID", f"CAST('{text}' AS UUID)") as table:
+        assert read(table, "x", Reader.key) == read(table, "x", Reader.cell) == [text]
+
+
 @pytest.mark.engines("postgresql")
 def test_an_array_of_an_enum_is_a_list(host):
     host.execute(f"CREATE TYPE {(kind := new_name())} AS ENUM ('low', 'high')")

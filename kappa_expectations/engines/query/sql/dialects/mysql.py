@@ -22,18 +22,19 @@ MYSQL = Dialect(
         "245": Type(Kind.JSON, "IF(JSON_TYPE({0}) = 'NULL', NULL, JSON_UNQUOTE({0}))"),
         "255": Type(Kind.NESTED),
         "binary": Type(Kind.BYTES),
+        "utf8.*": Type(Kind.TEXT),
+        "[a-z].*": Type(Kind.TEXT, _TEXT),
     },
-    # Text and bytes share their codes.
+    # Bytes and text in every character set share their codes.
     type_name="CHARSET({})",
     # Even utf8mb4_bin ignores trailing spaces, so only bytes will do.
-    exact=f"CAST({_TEXT} AS BINARY)",
+    exact="CAST({} AS BINARY)",
     concat_sorted="LEFT(GROUP_CONCAT({0} ORDER BY {0} SEPARATOR ''), 1000)",
     time="CAST(LEFT({}, 26) AS DATETIME(6))",
     time_text="DATE_FORMAT({}, '%Y-%m-%d %H:%i:%s.%f000')",
     plus_minutes="({} + INTERVAL {} MINUTE)",
     text=_TEXT,
     integer="CAST({} AS SIGNED)",
-    spelled="CAST({} AS BINARY)",
     without_leading_zeros="TRIM(LEADING '0' FROM {})",
     without_trailing_zeros="TRIM(TRAILING '0' FROM {})",
     concat=("CONCAT({})", ", "),
