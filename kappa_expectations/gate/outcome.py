@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from kappa_expectations.diagnosis import Goal, diagnose
+from kappa_expectations.diagnosis import Goal, diagnose, diagnose_sums
 from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.details import measured, unmeasured
 from kappa_expectations.gate.drift import judge_drift
@@ -102,11 +102,15 @@ def _judged(measurement: Measurement, history: Past | None) -> Outcome:
 
 def _explained(measurement: Measurement, problems: Sequence[Problem]) -> Result:
     found = measured(measurement, problems)
-    if (evidence := measurement.evidence) is None:
+    if not measurement.is_measured:
         return found
     rule = measurement.check.rule
     goal = Goal(
         min_value=rule.min_value if rule else None,
         missed=any(problem.reason in _POOR_AGREEMENT for problem in problems) if rule else None,
     )
+    if (evidence := measurement.evidence) is None:
+        return replace(
+            found, findings=diagnose_sums(measurement.estimate, measurement.statistic, goal)
+        )
     return replace(found, findings=diagnose(evidence, goal))
