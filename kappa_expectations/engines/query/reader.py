@@ -1,7 +1,7 @@
 """A user's columns as expressions, in the roles that a layout gives them."""
 
 import datetime as dt
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from operator import or_
 
@@ -12,16 +12,6 @@ from kappa_expectations.model.names import find_columns
 from kappa_expectations.model.ordering import unlike_as_of
 from kappa_expectations.model.reasons import DataError, Reason, data_error
 from kappa_expectations.model.wording import quoted
-
-
-def known_names(table: Table, wanted: Iterable[str]) -> dict[str, str]:
-    """As in GX, a name may differ from the engine's in letter case, if only one column fits."""
-    found = {}
-    for name in wanted:
-        alike = [own for own in table.names if own.casefold() == name.casefold()]
-        if name in alike or len(alike) == 1:
-            found[name] = name if name in alike else alike[0]
-    return found
 
 
 class Reader:
@@ -53,14 +43,11 @@ class Reader:
     def number(self, name: str) -> Expr:
         return self.f.without_nan(self.f.cast(self.raw(name), Kind.FLOAT))
 
-    def key(self, name: str, *, as_text: bool = False, loose: bool = False) -> Expr:
+    def key(self, name: str) -> Expr:
         """The id, where no other feed's has to match it."""
         if name not in self._keys:
             [self._keys[name]] = key_expressions([(self, name)])
-        key = self._keys[name]
-        if as_text and self.kind(name) is Kind.INTEGER:
-            key = self.f.exact(self.f.cast(key, Kind.TEXT))
-        return loosened(self.f, key) if loose and as_text else key
+        return self._keys[name]
 
     def recency(self, name: str) -> Expr:
         """What sorts as the order column's values do."""
