@@ -87,7 +87,7 @@ def _judged(measurement: Measurement, history: Past | None) -> Outcome:
     assert rule is not None
     groups = [judge_groups(groups, rule) for groups in measurement.groups]
     drift = judge_drift(measurement, history)
-    problems = [*find_problems(measurement, rule, groups), *drift.problems]
+    problems = find_problems(measurement, rule, groups, drift.problems)
     found = _explained(measurement, problems)
     unproven = [remark for judged in groups for remark in unproven_groups(judged, rule)]
     found = replace(

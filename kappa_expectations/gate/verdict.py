@@ -21,16 +21,19 @@ from kappa_expectations.model.wording import (
 from kappa_expectations.stats.estimates import Estimate
 
 
-def find_problems(measurement: Measurement, rule: Rule, groups: Sequence[Judged]) -> list[Problem]:
+def find_problems(
+    measurement: Measurement, rule: Rule, groups: Sequence[Judged], drift: Sequence[Problem]
+) -> list[Problem]:
     estimate = measurement.estimate
     problems = [*measurement.obstacles, *_too_little_data(measurement, rule)]
     if not measurement.is_measured or (estimate.unanimous and rule.on_unanimous == "pass"):
-        return problems + [problem for judged in groups for problem in failed_groups(judged, rule)]
+        return [*problems, *drift, *(each for one in groups for each in failed_groups(one, rule))]
     if estimate.unanimous or rule.gated(estimate) is None:
         problems.append(_undefined(measurement))
     else:
         missed = list(_thresholds(estimate, rule))
         problems += missed or carried_by_outliers(measurement, rule)
+    problems += drift
     if measurement.candidacy and measurement.candidate:
         problems += [
             *measurement.candidacy.abstention(rule),
