@@ -169,11 +169,19 @@ class Ratings:
 
     def compressed(self, *, keep_raters: bool) -> "Ratings":
         """Alike units merged, in an order that does not depend on the input's."""
+        return self._merged(keep_raters)[0]
+
+    @cached_property
+    def unclustered(self) -> tuple["Ratings", Ints | slice]:
+        """Alike units merged whatever their clusters, and the place of each unit among those."""
+        return replace(self, cluster=None)._merged(keep_raters=True)
+
+    def _merged(self, keep_raters: bool) -> tuple["Ratings", Ints | slice]:
         keys = self._pattern_keys(keep_raters)
         if keys is None:
-            return self
+            return self, slice(None)
         ids, examples = combined_ids([(keys, int(keys.max()) + 1), *self.draws()])
-        return replace(self.take(examples), weight=sum_by(ids, self.weight, len(examples)))
+        return replace(self.take(examples), weight=sum_by(ids, self.weight, len(examples))), ids
 
     def _pattern_keys(self, keep_raters: bool) -> Ints | None:
         """A number for each unit that only alike units share, where one fits in 64 bits."""

@@ -28,6 +28,9 @@ class Clusters:
     @classmethod
     def of(cls, ratings: Ratings) -> "Clusters":
         assert ratings.cluster is not None
+        if ratings.n_groups == 1:
+            of_unit, present = dense_ids(ratings.cluster)
+            return cls(of_unit, np.zeros(len(present), np.int64), 1)
         clusters = ratings.cluster, int(ratings.cluster.max()) + 1
         of_unit, examples = combined_ids([(ratings.group, ratings.n_groups), clusters])
         return cls(of_unit, ratings.group[examples], ratings.n_groups)
@@ -94,16 +97,23 @@ def jackknifed(
     distance: Distance,
     without_replacement: bool,
 ) -> Estimates:
-    """The same values, with errors from how much they move when each cluster is left out."""
-    clusters = Clusters.of(ratings)
+    """The same values, with errors from how much they move when each cluster is left out.
+
+    `terms` are those of the unclustered patterns, which are far fewer than the units.
+    """
+    clusters, (patterns, pattern) = Clusters.of(ratings), ratings.unclustered
+    mass, observed, with_all = (
+        clusters.totals(ratings.weight * (each * terms.mass / patterns.weight)[pattern])
+        for each in (1, terms.observed, terms.expected)
+    )
+    ratings = ratings.weighted()
     # Chance disagreement is a quadratic form in the labels' counts, so (all - own)² expands.
     own = replace(ratings, group=clusters.of_unit, n_groups=len(clusters.owner))
     within = chance(*_with_ranks_fixed(own, ratings, distance))
-    with_all, mass = clusters.totals(terms.mass * terms.expected), clusters.totals(terms.mass)
     with_own, whole = clusters.totals(within.mass * within.expected), clusters.by_group(with_all)
     expected = whole[clusters.owner] - 2 * with_all + with_own
     partners = clusters.outside(mass) - int(without_replacement)
-    observed = clusters.outside(clusters.totals(terms.mass * terms.observed)) * partners
+    observed = clusters.outside(observed) * partners
     without = np.where(expected > whole[clusters.owner] * _VANISHED, 1 - observed / expected, 0)
     purity = 1 - clusters.by_group(with_own / mass) * clusters.by_group(mass) / whole
     return widened(found, without - found.value[clusters.owner], clusters, ratings.weight, purity)

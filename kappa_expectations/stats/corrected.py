@@ -32,8 +32,15 @@ class Corrected:
 
     def estimates(self, sample: Sample, distance: Distance, confidence: float) -> Estimates:
         assert isinstance(sample, Ratings)
-        weighted = sample.weighted()
-        terms = self.chance(weighted, distance)
+        if sample.cluster is None:
+            return self._independent(sample, distance, confidence)[0]
+        found, terms = self._independent(sample.unclustered[0], distance, confidence)
+        return jackknifed(found, sample, terms, self.chance, distance, self.without_replacement)
+
+    def _independent(
+        self, sample: Ratings, distance: Distance, confidence: float
+    ) -> tuple[Estimates, Terms]:
+        terms = self.chance(sample.weighted(), distance)
         total = sample.by_group(terms.mass)
         lowest, highest = sample.extremes()
         value = self._values(sample, terms)
@@ -45,9 +52,7 @@ class Corrected:
             shrink=1 - 1 / total if self.without_replacement else 1,
             unbiased=self.unbiased == "always" or sample.n_raters > 2,
         )
-        if sample.cluster is None:
-            return found
-        return jackknifed(found, weighted, terms, self.chance, distance, self.without_replacement)
+        return found, terms
 
     def _values(self, ratings: Ratings, terms: Terms) -> Reals:
         partners = ratings.by_group(terms.mass) - int(self.without_replacement)

@@ -5,6 +5,7 @@ An item counts once. The work goes a block of units at a time, so memory does no
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -36,7 +37,9 @@ def by_rater(ratings: Ratings, only: int | None = None) -> Ratings:
     parts = [_paired_off(block, only) for block in _blocks(ratings)]
     names = ("size", "weight", "group", "rater", "label", "cluster", "sampling")
     given = [name for name in names if getattr(parts[0], name) is not None]
-    joined = {name: np.concatenate([getattr(part, name) for part in parts]) for name in given}
+    joined: dict[str, Any] = {
+        name: np.concatenate([getattr(part, name) for part in parts]) for name in given
+    }
     return replace(parts[0], **joined).compressed(keep_raters=True)
 
 

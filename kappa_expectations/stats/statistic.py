@@ -18,6 +18,7 @@ from kappa_expectations.stats.metrics import distance_for
 # Floats are good to about 1e-15 here, so beyond this gap they decide a comparison correctly.
 _NEAR = 1e-9
 _MOST_EXACT_RATINGS = 200_000
+_LARGE_CLUSTER = 20
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,9 @@ class Statistic:
         if isinstance(sample, Ratings):
             if not len(sample.size):
                 return Estimates.undefined(sample.n_groups)
-            sample = sample.compressed(keep_raters=self.coefficient.tells_raters_apart)
+            # Small clusters have too few alike units for merging them to pay.
+            if sample.cluster is None or len(sample.size) > _LARGE_CLUSTER * sample.cluster.max():
+                sample = sample.compressed(keep_raters=self.coefficient.tells_raters_apart)
         with np.errstate(all="ignore"):
             found = self.estimator.estimates(sample, self.distance, self.confidence)
             value = self._exact_near_thresholds(sample, found.value)
@@ -70,7 +73,8 @@ class Statistic:
             return value
         value = value.copy()
         if isinstance(sample, Ratings):
-            close = sample.take(near[sample.group].nonzero()[0])
+            patterns = sample if sample.cluster is None else sample.unclustered[0]
+            close = patterns.take(near[patterns.group].nonzero()[0])
             if len(close.label) <= _MOST_EXACT_RATINGS:
                 group = (near.cumsum() - 1)[close.group]
                 close = replace(close, group=group, n_groups=int(near.sum()))
