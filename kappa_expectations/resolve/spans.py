@@ -49,7 +49,7 @@ def _span(written: Any) -> tuple[int, int, Any]:
     start, end, label = written
     if type(start) is not int or type(end) is not int:
         start, end = _offset(start), _offset(end)
-    if not isinstance(label, str | int | float) or label == "":
+    if not isinstance(label, str | int | float) or label == "" or label != label:
         raise ValueError(_FORM)
     if not 0 <= start <= end < _FARTHEST:
         raise ValueError(f"in which a span runs from {start} to {end}")
