@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias
 
-from kappa_expectations.io.exports.files import ExportFile, Record
+from kappa_expectations.io.exports.files import ExportFile
+from kappa_expectations.io.json_text import Record
 
 
 class Kind(str, Enum):

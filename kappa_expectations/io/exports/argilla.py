@@ -11,7 +11,8 @@ from kappa_expectations.io.exports.answers import (
     Tool,
     by_shape,
 )
-from kappa_expectations.io.exports.files import ExportFile, Record, records_in
+from kappa_expectations.io.exports.files import ExportFile, records_in
+from kappa_expectations.io.json_text import Record
 
 _USERS = ".responses.users"
 _ABOUT_THE_RECORD = ("id", "status", "_server_id")

@@ -15,7 +15,8 @@ from kappa_expectations.io.exports.answers import (
     by_shape,
     choices,
 )
-from kappa_expectations.io.exports.files import ExportFile, Record
+from kappa_expectations.io.exports.files import ExportFile
+from kappa_expectations.io.json_text import Record
 
 _TEXTS = ("text", "data", "filename")
 _QUESTIONS = ("label", "labels", "entities", "cats", "relations", "bbox", "segmentation")

@@ -8,16 +8,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any, TextIO, TypeAlias
+from typing import Any, TextIO
 
 from kappa_expectations.io import datafile
-from kappa_expectations.io.json_text import json_records
+from kappa_expectations.io.json_text import Record, json_records
 from kappa_expectations.io.locations import Location, UnreadableFileError
 from kappa_expectations.io.parts import parts_of
 from kappa_expectations.io.reader import ReadOptions
 from kappa_expectations.model.wording import counted
-
-Record: TypeAlias = dict[str, Any]
 
 _TABLES = (".csv", ".tsv")
 _SUFFIXES = (".json", ".jsonl", ".ndjson", ".parquet", *_TABLES)

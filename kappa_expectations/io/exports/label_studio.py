@@ -16,7 +16,8 @@ from kappa_expectations.io.exports.answers import (
     choices,
     spans,
 )
-from kappa_expectations.io.exports.files import ExportFile, Record, records_in
+from kappa_expectations.io.exports.files import ExportFile, records_in
+from kappa_expectations.io.json_text import Record
 
 _SCALARS = {
     "rating": Kind.ORDINAL,

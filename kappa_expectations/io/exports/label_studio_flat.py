@@ -17,7 +17,8 @@ from kappa_expectations.io.exports.answers import (
     Submission,
     Tool,
 )
-from kappa_expectations.io.exports.files import ExportFile, Record, decoded, records_in
+from kappa_expectations.io.exports.files import ExportFile, decoded, records_in
+from kappa_expectations.io.json_text import Record
 from kappa_expectations.model.wording import listed
 
 _ABOUT_THE_WORK = {

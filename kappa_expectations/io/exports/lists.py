@@ -12,7 +12,8 @@ from kappa_expectations.io.exports.answers import (
     Tool,
     by_shape,
 )
-from kappa_expectations.io.exports.files import ExportFile, Record
+from kappa_expectations.io.exports.files import ExportFile
+from kappa_expectations.io.json_text import Record
 
 _names_raters = re.compile(
     r"(?:annotator|rater|worker|coder|judge|labell?er|user)s?(?:[_ ]?(?:id|name)s?)?", re.IGNORECASE

@@ -14,7 +14,8 @@ from kappa_expectations.io.exports.answers import (
     by_shape,
     choices,
 )
-from kappa_expectations.io.exports.files import ExportFile, Record, decoded, records_in
+from kappa_expectations.io.exports.files import ExportFile, decoded, records_in
+from kappa_expectations.io.json_text import Record
 
 _is_number = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?").fullmatch
 

@@ -16,7 +16,8 @@ from kappa_expectations.io.exports.answers import (
     choices,
     spans,
 )
-from kappa_expectations.io.exports.files import ExportFile, Record, records_in
+from kappa_expectations.io.exports.files import ExportFile, records_in
+from kappa_expectations.io.json_text import Record
 
 _SPAN_VIEWS = {"ner_manual", "spans_manual", "pos_manual"}
 _MANUAL_VIEWS = {*_SPAN_VIEWS, "choice", "text_input", "relations", "image_manual", "audio_manual"}

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
+import pyarrow as pa
 
 from kappa_expectations.io.exports.answers import Answer, Kind, Position, Submission, Tool
 from kappa_expectations.io.exports.guessing import JsonList, guessed_kind, shortened
+from kappa_expectations.model.ordering import comparable
 
 _MEASURED = (Kind.ORDINAL, Kind.NUMBER, Kind.SINGLE, Kind.SET, Kind.SPANS)
 _PRECEDENCE = list(Kind)
@@ -41,7 +42,11 @@ class _Visit:
     time: Any
 
     def is_before(self, other: "_Visit") -> bool:
-        return bool(self.time and other.time) and _instant(self.time) < _instant(other.time)
+        if not (self.time and other.time):
+            return False
+        times = pa.chunked_array([[self.time, other.time]])
+        own, others = comparable(times, "its time").to_numpy()
+        return bool(own < others)
 
 
 @dataclass
@@ -109,7 +114,3 @@ class Gatherer:
             question.raters.append(key[1])
             question.labels.append(value)
         return question
-
-
-def _instant(time: Any) -> Any:
-    return np.datetime64(time.removesuffix("Z")) if isinstance(time, str) else time

@@ -67,7 +67,7 @@ def test_what_is_not_a_rating_is_counted_under_its_cause(path):
 def test_the_latest_annotation_replaces_the_whole_of_an_earlier_one(path, step):
     early = annotation(1, {"q": YES, "tags": {"choices": ["a", "b"]}})
     late = annotation({"id": 1, "email": ""}, {"q": NO})
-    early["updated_at"], late["updated_at"] = "2027-01-01T10:00:00Z", "2027-01-01T10:00:00.5Z"
+    early["updated_at"], late["updated_at"] = "2027-01-01T11:00:00+01:00", "2027-01-01T10:00:00.5Z"
     export = read(path, [task(1, *[early, late][::step])])
     assert answers(export) == {
         "q": ("single", {("1", "1"): "no"}),
