@@ -98,7 +98,7 @@ class Measurement:
         if not self.is_measured or not isinstance(rated.sample, Ratings):
             return None
         return Evidence(
-            ratings=replace(rated.sample, cluster=None).compressed(keep_raters=True),
+            ratings=rated.sample.unclustered[0],
             raters=rated.raters,
             labels=rated.scale.labels,
             statistic=self.statistic,
