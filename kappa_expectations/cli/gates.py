@@ -41,7 +41,7 @@ class CommandGate:
 
 @dataclass(frozen=True)
 class Suite:
-    """`meta` is for the result: `notes`, and the questions that were `not_measured`, with why."""
+    """`meta` is for the result: an export's notes, and its questions that are not measured."""
 
     name: str
     gates: Sequence[CommandGate]
@@ -104,7 +104,9 @@ def _of_export(
         )
         for each in question_gates(export, given_options(flags))
     ]
-    return Suite(name, gates, (), texts, {"notes": export.notes, "not_measured": export.unmeasured})
+    return Suite(
+        name, gates, (), texts, {"export_notes": export.notes, "not_measured": export.unmeasured}
+    )
 
 
 def _with_assets(fields: dict[str, Any], name: str, inputs: Sequence[Input]) -> dict[str, Any]:

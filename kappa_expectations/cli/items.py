@@ -85,9 +85,8 @@ def _write_consensus(path: Path, subjects: Sequence[Subject], method: str, passe
     counts: Counter[str] = Counter()
 
     def tables(subject: Subject, measurement: Measurement) -> Iterator[pa.Table]:
-        check, given = measurement.check, measurement.rated.given
-        labels = given.scale.labels if given else ()
-        for part in find_consensus(check, subject.source, subject.id_columns, method, labels):
+        check, whole = measurement.check, measurement.rated
+        for part in find_consensus(check, subject.source, subject.id_columns, method, whole):
             counts.update(dict(zip(STATUSES, np.bincount(part.status).tolist(), strict=False)))
             if fit := part.fit:
                 ended = "converged" if fit.converged else "had not converged"

@@ -16,9 +16,9 @@ from kappa_expectations.gate.votes import Votes, as_arrow, as_objects, itemised
 from kappa_expectations.model.arrays import Ints, sorted_with_order
 from kappa_expectations.model.layouts import Wide
 from kappa_expectations.model.policy import Design, Reading
+from kappa_expectations.model.rated import Rated
 from kappa_expectations.model.reasons import DataError
 from kappa_expectations.model.states import Source
-from kappa_expectations.model.values import Label
 from kappa_expectations.stats.consensus import NO_LABEL, Choice, Fit, dawid_skene, majority
 
 if TYPE_CHECKING:
@@ -107,26 +107,26 @@ def find_consensus(
     source: Source,
     id_columns: Sequence[str],
     method: str,
-    labels: Sequence[Label] = (),
+    whole: Rated | None = None,
 ) -> Iterator[Consensus]:
-    """A part at a time. A source that may come in several needs the whole batch's `labels`."""
-    parts = _votes(check, source, id_columns, labels)
+    """A part at a time. A source that may come in several needs the `whole` batch's count."""
+    parts = _votes(check, source, id_columns, whole)
     if method == "majority":
         return (Consensus(part, majority(part.ratings)) for part in map(Votes.with_labels, parts))
-    whole = Votes.joined(list(parts)).with_labels()
-    return iter([Consensus(whole, *dawid_skene(whole.ratings))])
+    every = Votes.joined(list(parts)).with_labels()
+    return iter([Consensus(every, *dawid_skene(every.ratings))])
 
 
 def _votes(
-    check: Check, source: Source, id_columns: Sequence[str], labels: Sequence[Label]
+    check: Check, source: Source, id_columns: Sequence[str], whole: Rated | None
 ) -> Iterator[Votes]:
     policy = replace(check.policy, design=Design.ANY)
     if policy.labels:
         # A vote is for the label, not for its place on the scale.
         policy = replace(policy, reading=Reading.NAME)
-    elif labels and policy.reading is not Reading.SCORE:
-        policy = replace(policy, labels=labels)
-    for ids, rated in itemised(source, check.layout, policy, id_columns, None):
+    elif whole and whole.given and whole.given.scale.labels:
+        policy = replace(policy, labels=whole.given.scale.labels)
+    for ids, rated in itemised(source, check.layout, policy, whole, id_columns, None):
         if rated.problems:
             raise DataError(*rated.problems)
         assert rated.given

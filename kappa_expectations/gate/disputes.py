@@ -106,7 +106,9 @@ def find_disputes(
     policy = replace(check.policy, labels=measurement.rated.scale.labels or check.policy.labels)
     parts = [
         _disputed(ids, rated, measurement, most)
-        for ids, rated in itemised(source, check.layout, policy, id_columns, most)
+        for ids, rated in itemised(
+            source, check.layout, policy, measurement.rated, id_columns, most
+        )
     ]
     disagreement = np.concatenate([part.disagreement for part in parts])
     return Disputes(Votes.joined([part.votes for part in parts]), disagreement).worst_first(most)

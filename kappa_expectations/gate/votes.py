@@ -64,17 +64,23 @@ class Votes:
 
 
 def itemised(
-    source: Source, layout: Layout, policy: Policy, id_columns: Sequence[str], most: int | None
+    source: Source,
+    layout: Layout,
+    policy: Policy,
+    whole: Rated | None,
+    id_columns: Sequence[str],
+    most: int | None,
 ) -> Iterator[tuple[pa.Table, Rated]]:
     """Each part of the batch, with the ids that its `source_units` index.
 
-    Where there may be several, `policy` must declare the batch's labels for all to read them alike.
+    Where there may be several, all read it alike if `policy` declares the labels of the `whole`.
     """
+    raters = whole.presence.raters if whole else ()
     layout = replace(layout, segments=(), clusters=())
     for state in source.itemise(layout, id_columns, most):
         assert not isinstance(state, ScoreTally)
         assert state.ids is not None
-        yield state.ids, resolve(state, layout, policy)
+        yield state.ids, resolve(state, layout, policy, raters)
 
 
 def as_objects(values: Sequence[Label], places: Ints) -> Any:

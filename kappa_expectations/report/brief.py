@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from kappa_expectations.report import tables
+from kappa_expectations.report import comparisons, disputes, tables
 from kappa_expectations.report.results import PASSED, Gate, Validation
 from kappa_expectations.report.tables import Table
 from kappa_expectations.report.text import printable
@@ -35,14 +35,21 @@ def brief_of(gate: Gate, width: int = LOG_WIDTH) -> Brief:
     """A confusion table wider than `width` gives way to a list of the most confused labels."""
     matrix = tables.confusion(gate)
     fits = matrix and matrix.width <= width and gate.details["n_labels"] == len(matrix.rows) - 1
+    shown = [
+        comparisons.beside_the_panel(gate, _MOST_ROWS),
+        comparisons.against_reference(gate, _MOST_ROWS),
+    ]
     if gate.status == PASSED:
-        shown = [matrix if fits else None]
+        shown += [tables.groups(gate, _MOST_ROWS, only="unproven"), matrix if fits else None]
     else:
-        shown = [
+        shown += [
+            comparisons.departures(gate, _MOST_ROWS),
             tables.groups(gate, _MOST_ROWS),
             tables.raters(gate, _MOST_ROWS),
             matrix if fits else tables.confused_pairs(gate, _MOST_ROWS),
-            tables.disputes(gate, _MOST_DISPUTES),
+            comparisons.span_outcomes(gate),
+            comparisons.span_labels(gate, _MOST_ROWS),
+            disputes.table(gate, _MOST_DISPUTES),
         ]
     return Brief(gate, notes_of(gate), [table for table in shown if table])
 

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import jinja2
 
 from kappa_expectations.model.wording import counted, figure, percent
-from kappa_expectations.report import phrases, shading, tables
+from kappa_expectations.report import comparisons, marking, phrases, shading, tables
 from kappa_expectations.report.axis import Axis
 from kappa_expectations.report.brief import notes_of
+from kappa_expectations.report.disputes import disputes_of
+from kappa_expectations.report.gauge import Gauge
+from kappa_expectations.report.questions import questions
 from kappa_expectations.report.results import Gate, Report
 from kappa_expectations.report.series import NO_RUNS, Series
 from kappa_expectations.report.tables import Table
@@ -48,7 +52,12 @@ def _filled(template: str, **values: Any) -> str:
     )
     environment.globals.update(
         Axis=Axis,
+        Gauge=Gauge,
         Panel=Panel,
+        disputes_of=partial(disputes_of, most=_MOST_ROWS),
+        marking=marking,
+        printable=printable,
+        questions=questions,
         marks=_MARKS,
         panels=_panels,
         facts=_facts,
@@ -77,6 +86,11 @@ def _facts(gate: Gate) -> Iterator[tuple[str, str]]:
 def _panels(gate: Gate) -> list[Panel]:
     is_large = gate.details.get("n_labels", 0) > _MOST_LABELS_AT_A_GLANCE
     shown = [
+        comparisons.beside_the_panel(gate, _MOST_ROWS),
+        comparisons.departures(gate, _MOST_ROWS),
+        comparisons.against_reference(gate, _MOST_ROWS),
+        comparisons.span_outcomes(gate),
+        comparisons.span_labels(gate, _MOST_ROWS),
         None if is_large else _confusion(gate),
         tables.confused_pairs(gate, _MOST_ROWS) if is_large else None,
         tables.groups(gate, _MOST_ROWS),
@@ -84,7 +98,6 @@ def _panels(gate: Gate) -> list[Panel]:
         _rater_map(gate),
         tables.labels(gate, _MOST_ROWS),
         _confusion(gate) if is_large else None,
-        tables.disputes(gate, _MOST_ROWS),
     ]
     return [Panel(each) if isinstance(each, Table) else each for each in shown if each]
 

@@ -1,7 +1,8 @@
 """Read GX's suite validation results, as JSON, into what every report shows."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timezone
 from typing import Any
 
@@ -111,13 +112,20 @@ class Gate:
         return self.status.upper()
 
     @property
+    def question(self) -> str | None:
+        """Which of an export's questions, or of the feeds' columns, the gate is on."""
+        question = (self.config.get("meta") or {}).get("question") if self.is_agreement else None
+        return None if question is None else printable(question)
+
+    @property
     def name(self) -> str:
         if description := self.config.get("description"):
-            return printable(description)
+            return ": ".join(filter(None, [printable(description), self.question]))
         if not self.is_agreement:
             return printable(phrases.stock_name(self.config.get("type", ""), self.kwargs))
         title = self.details.get("title", "Agreement")
         subject, demand = phrases.subject(self.kwargs), phrases.requirement(self.kwargs)
+        subject = f"on {self.question}" if self.question else subject
         return printable(f"{title} {subject}{phrases.where(self.kwargs)} must {demand}")
 
     @property
@@ -153,11 +161,15 @@ class Validation:
     batch: str = ""
     time: datetime | None = None
     why_empty: str = "No expectation was evaluated, so nothing was checked."
+    notes: Sequence[str] = ()
+    not_measured: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, stored: Mapping[str, Any], fail_on: str = "info") -> "Validation":
         meta = stored.get("meta") or {}
         gates = [Gate(result, fail_on) for result in stored.get("results") or ()]
+        if all(gate.question for gate in gates):
+            gates.sort(key=lambda gate: -math.inf if gate.value is None else gate.value)
         gates.sort(key=lambda gate: STATUSES.index(gate.status))
         definition = meta.get("active_batch_definition") or {}
         return cls(
@@ -167,6 +179,8 @@ class Validation:
             batch=_batch(definition.get("batch_identifiers") or {}),
             time=_time(meta),
             why_empty=error_line(meta.get("error", cls.why_empty)),
+            notes=[printable(note) for note in meta.get("export_notes", ())],
+            not_measured=meta.get("not_measured", {}),
         )
 
     @property

@@ -6,11 +6,11 @@ from typing import Any
 
 from kappa_expectations.model.wording import LEFT_OUT, counted, joined, percent
 from kappa_expectations.report import phrases
-from kappa_expectations.report.results import Gate
+from kappa_expectations.report.results import FAILED, Gate
 from kappa_expectations.report.text import printable
 
 _LONGEST_CELL = 80
-_MOST_DISPUTE_COLUMNS = 8
+FIGURES = ("Value", "Interval", "Items")
 
 
 @dataclass(frozen=True)
@@ -62,37 +62,50 @@ def confusion(gate: Gate) -> Table | None:
 
 
 def confused_pairs(gate: Gate, most: int) -> Table | None:
-    pairs = gate.details.get("confusions", [])[:most]
+    """Among several raters an item can confuse several pairs, so only shares can be given."""
+    pairs, counts = gate.details.get("confusions", [])[:most], gate.details.get("n_raters") == 2
     rows = [
-        [*map(cell, pair["labels"]), f"{pair['items']:,.0f}", percent(pair["share"])]
+        [*map(cell, pair["labels"]), *[f"{pair['items']:,.0f}"] * counts, percent(pair["share"])]
         for pair in pairs
     ]
     among = counted(gate.details.get("n_labels", 0), "label")
     title = f"The {counted(len(rows), 'most confused pair')} among {among}"
-    header = ["Label", "Confused with", "Items", "Of disagreement"]
+    header = ["Label", "Confused with", *["Items"] * counts, "Of disagreement"]
     return Table(title, header, rows, len(rows), text_columns=2) if rows else None
 
 
-def groups(gate: Gate, most: int) -> Table | None:
-    entries = gate.details.get("groups", [])[:most]
+def groups(gate: Gate, most: int, *, only: str | None = None) -> Table | None:
+    """With `only`, the groups of that status. A pool of small groups is shown if it failed."""
+    pools = [pool for pool in gate.details.get("pools", ()) if pool.get("status") == FAILED]
+    every = [*pools, *gate.details.get("groups", ())]
+    entries = [entry for entry in every if only in (None, entry.get("status"))][:most]
     if not entries:
         return None
     kinds = list(dict.fromkeys(entry["kind"].replace("_", " ") for entry in entries))
+    has_gaps = any("gap" in entry for entry in entries)
     rows = [
-        [cell(entry["name"]), _group_status(entry), *_figures(entry, gate)] for entry in entries
+        [cell(entry["name"]), _group_status(entry), *figures(entry, gate)]
+        + [phrases.value(entry.get("gap")), phrases.interval(entry.get("gap_interval"))] * has_gaps
+        for entry in entries
     ]
-    header = [" or ".join(kinds).capitalize(), "Result", "Value", "Interval", "Items"]
-    title = f"By {joined(kinds)}, worst first"
-    return Table(title, header, rows, gate.details["n_groups"], text_columns=2)
+    header = [
+        " or ".join(kinds).capitalize(),
+        "Result",
+        *FIGURES,
+        *["Gap", "Its interval"] * has_gaps,
+    ]
+    title = f"{f'{only.capitalize()}, by' if only else 'By'} {joined(kinds)}, worst first"
+    total = gate.details["group_counts"][only] if only else gate.details["n_groups"] + len(pools)
+    return Table(title, header, rows, total, text_columns=2)
 
 
 def raters(gate: Gate, most: int) -> Table | None:
     entries = gate.details.get("per_rater", [])[:most]
     if not entries or any(group["kind"] == "rater" for group in gate.details.get("groups", ())):
         return None
-    rows = [[cell(entry["rater"]), *_figures(entry, gate)] for entry in entries]
+    rows = [[cell(entry["rater"]), *figures(entry, gate)] for entry in entries]
     title = "Each rater against the others, worst first"
-    return Table(title, ["Rater", "Value", "Interval", "Items"], rows, gate.details["n_raters"])
+    return Table(title, ["Rater", *FIGURES], rows, gate.details["n_raters"])
 
 
 def labels(gate: Gate, most: int) -> Table | None:
@@ -110,24 +123,6 @@ def labels(gate: Gate, most: int) -> Table | None:
     return Table(title, header, rows, gate.details["n_labels"])
 
 
-def disputes(gate: Gate, most: int) -> Table | None:
-    result = gate.result
-    listed = result.get("unexpected_index_list") or result.get("partial_unexpected_index_list")
-    if not listed or not gate.is_agreement:
-        return None
-    records, ids = listed[:most], result["unexpected_index_column_names"]
-    names = list(dict.fromkeys([*ids, *(name for record in records for name in record)]))
-    header = [cell(name) for name in names]
-    rows = [[cell(record.get(name)) for name in names] for record in records]
-    if len(names) > _MOST_DISPUTE_COLUMNS:
-        header = [*header[: len(ids)], "Ratings"]
-        rows = [
-            [*(cell(record[name]) for name in ids), _ratings(record, ids)] for record in records
-        ]
-    total = gate.details.get("n_disputed") or len(listed)
-    return Table("Disputed items, worst first", header, rows, total, text_columns=len(header))
-
-
 def coverage(gate: Gate) -> str:
     """Empty when every item was compared."""
     details = gate.details
@@ -143,7 +138,7 @@ def coverage(gate: Gate) -> str:
     )
 
 
-def _figures(entry: Mapping[str, Any], gate: Gate) -> list[str]:
+def figures(entry: Mapping[str, Any], gate: Gate) -> list[str]:
     return [
         phrases.value(entry["value"], gate.bound("min_value")),
         phrases.interval(entry["confidence_interval"]),
@@ -154,8 +149,3 @@ def _figures(entry: Mapping[str, Any], gate: Gate) -> list[str]:
 def _group_status(entry: Mapping[str, Any]) -> str:
     status = entry.get("status", "").replace("_", " ").replace("failed", "FAILED")
     return cell(f"{status}: {', '.join(entry['reasons'])}" if entry.get("reasons") else status)
-
-
-def _ratings(record: Mapping[str, Any], ids: Sequence[str]) -> str:
-    given = [f"{cell(name)}: {cell(label)}" for name, label in record.items() if name not in ids]
-    return joined(given, most=12)

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from kappa_expectations.report.brief import LOG_WIDTH, Brief, briefs
 from kappa_expectations.report.logs import inert_in_logs
+from kappa_expectations.report.questions import questions
 from kappa_expectations.report.results import Report
 from kappa_expectations.report.tables import Table
 
@@ -59,6 +60,9 @@ def _parts(report: Report, table_width: int) -> Iterator[RenderableType]:
             yield Text(f"\n{validation.title}", style="bold")
         if not validation.gates:
             yield Text(validation.why_empty)
+        yield from map(Text, validation.notes)
+        if overview := questions(validation):
+            yield from (Text(f"\n{overview.caption}"), grid(overview))
         for brief in briefs(validation, table_width):
             gate = brief.gate
             yield Text.assemble("\n", (gate.badge, f"bold {COLOURS[gate.status]}"), " ", gate.name)
