@@ -36,8 +36,15 @@ class Mark(NamedTuple):
 
     @property
     def level(self) -> float | None:
-        level: float | None = self.gate.details.get("drift", {}).get("level")
-        return level
+        return self._of_drift("level")
+
+    @property
+    def reference(self) -> float | None:
+        return self._of_drift("reference")
+
+    def _of_drift(self, name: str) -> float | None:
+        figure: float | None = self.gate.details.get("drift", {}).get(name)
+        return figure
 
 
 @dataclass(frozen=True)

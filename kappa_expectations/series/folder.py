@@ -48,7 +48,7 @@ class Folder:
             folder = self._folder_of(identity.series)
             for month in _names_in(folder, _MONTH):
                 if month <= (identity.date or month):
-                    yield from self._runs_in(folder / month, retries=identity.inferred)
+                    yield from self._runs_in(folder / month, retries=bool(identity.inferred))
 
     def runs(self, series: str | None = None) -> list[Run]:
         """Every run of a series if it is there, and else of all."""

@@ -47,14 +47,14 @@ class Terms:
 
 @dataclass(frozen=True)
 class Identity:
-    """A date is `inferred` if it comes from a name or a condition, where it may never change.
+    """A date that is `inferred` from a "name" or a "condition" may be one that never changes.
 
     `rule` tells apart gates that judge the same measurement differently.
     """
 
     series: str
     date: str | None = None
-    inferred: bool = False
+    inferred: str | None = None
     rule: str = ""
 
 
@@ -77,7 +77,10 @@ def identify(stream: Stream, terms: Terms, time: datetime) -> Identity:
         )
     label = slug(re.sub(r"(?<![^\W_])\d+", " ", rewritten(stream.label, lambda _: " ")))
     name = terms.series or f"{label}-{digest(described)}"
-    return Identity(name, period and str(period), bool(period and not stated), digest(terms.rule))
+    if period is None:
+        return Identity(name, rule=digest(terms.rule))
+    inferred = "name" if period in periods_in([stream.names, stream.hints]) else "condition"
+    return Identity(name, str(period), None if stated else inferred, digest(terms.rule))
 
 
 def selection_on(selection: Any, own: Mapping[str, Any], other: Mapping[str, Any]) -> Any:

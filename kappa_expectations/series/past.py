@@ -102,12 +102,13 @@ def _earlier(runs: Iterator[Run], identity: Identity) -> Iterator[Run]:
         return dropwhile(lambda run: run.position >= date, runs)
     own = []
     for run in dropwhile(lambda run: run.position > date, runs):
-        if run.position == date:
-            own.append(run)
-        elif datetime.fromisoformat(date) - datetime.fromisoformat(run.position) > LONGEST_WINDOW:
+        if run.position != date:
+            gap = datetime.fromisoformat(date) - datetime.fromisoformat(run.position)
+            # Conditions on dates that are far apart belong to two gates, each with a fixed one.
+            if identity.inferred == "name" or gap <= LONGEST_WINDOW:
+                return chain([run], runs)
             break
-        else:
-            return chain([run], runs)
+        own.append(run)
     # With no batch before it, the date may be a fixed filter on data that is replaced.
     return map(Run.undated, own)
 

@@ -38,3 +38,8 @@ def test_flags_that_need_a_history_name_it(project, flags):
     counts(0.9).to_csv("feed.csv", index=False)
     refused = command("check", "feed.csv", *FLAGS, *flags)
     assert (refused.exit_code, "--history" in refused.stderr) == (2, True)
+
+
+def test_files_that_come_once_a_year_are_one_series(check):
+    check("audit_2024-06.csv", 0.9)
+    assert check("audit_2025-06.csv", 0.7)["reasons"] == ["dropped"]
