@@ -119,10 +119,10 @@ def main():
     for n_rows in ROWS:
         feeds = product((0.5, 0.1), (0.8, None))
         _row(n_rows, *(drop_caught(Population(prevalence=p), n_rows, at, rng) for p, at in feeds))
-    print("\nSlow false alarms, share of 600 years over the steady feeds: a number; history")
+    print("\nSlow false alarms, share of 2,000 years over the steady feeds: a number; history")
     for n_rows in ROWS:
-        fixed = [slow_alarms(each, n_rows, rng, 150, each.kappa) for each in STEADY]
-        _row(n_rows, np.mean(fixed), np.mean([slow_alarms(e, n_rows, rng, 150) for e in STEADY]))
+        fixed = [slow_alarms(each, n_rows, rng, 500, each.kappa) for each in STEADY]
+        _row(n_rows, np.mean(fixed), np.mean([slow_alarms(e, n_rows, rng, 500) for e in STEADY]))
     print("\nMedian day of the first slow alarm: a number; history; history with max_drop=0.05")
     falls = {
         "0.005 a day": lambda day: 0.8 - 0.005 * day,
