@@ -8,6 +8,7 @@ import numpy as np
 
 from kappa_expectations.diagnosis.evidence import Evidence
 from kappa_expectations.diagnosis.labels import confusions, per_label
+from kappa_expectations.diagnosis.reference import against_reference
 from kappa_expectations.diagnosis.sets import LabelsInSets
 from kappa_expectations.gate import summary
 from kappa_expectations.gate.check import Check
@@ -119,7 +120,8 @@ def _with_raters(result: Result, evidence: Evidence) -> Result:
     worst = evidence.worst_raters(_MOST_RATERS)
     raters = [parts.RaterFigures(**_figures(each), rater=name) for name, each in worst]
     pairs = [parts.PairFigures(**_figures(pair), raters=two) for two, pair in evidence.rater_pairs]
-    return replace(result, per_rater=raters or None, rater_pairs=pairs or None)
+    scored = against_reference(evidence, _MOST_RATERS)
+    return replace(result, per_rater=raters or None, rater_pairs=pairs or None, reference=scored)
 
 
 def _figures(estimate: Estimate) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from kappa_expectations.model.result import parts
 from kappa_expectations.model.result.candidate import Candidate
 from kappa_expectations.model.result.drift import BaselineUsed, Drift
 from kappa_expectations.model.result.groups import Group
+from kappa_expectations.model.result.reference import AgainstReference
 from kappa_expectations.model.result.spans import SpanFigures
 from kappa_expectations.model.values import Label
 
@@ -52,6 +53,7 @@ class Result:
     spans: SpanFigures | None = None
     per_rater: Sequence[parts.RaterFigures] | None = None
     rater_pairs: Sequence[parts.PairFigures] | None = None
+    reference: AgainstReference | None = None
     candidate: Candidate | None = None
     groups: Sequence[Group] | None = None
     pools: Sequence[Group] | None = None
