@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-PARTS = ("functions", "expectation", "command", "engines", "wide")
+PARTS = ("functions", "expectation", "command", "engines", "wide", "sets", "questions")
 
 
 def duration(seconds):
