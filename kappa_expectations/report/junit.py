@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from kappa_expectations.report.brief import brief_of
 from kappa_expectations.report.results import ERROR, FAILED, PASSED, TOLERATED, Report, Validation
 from kappa_expectations.report.terminal import explain
+from kappa_expectations.report.text import printable
 
 _TAGS = {ERROR: "error", FAILED: "failure", TOLERATED: "skipped"}
 _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -43,6 +44,11 @@ def _suite(validation: Validation) -> Element:
         outcome = SubElement(case, _TAGS[gate.status], message=gate.summary or gate.name)
         outcome.set("type", ", ".join(gate.reasons) or gate.status)
         outcome.text = explain(brief)
+    for question, why in validation.not_measured.items():
+        case = SubElement(suite, "testcase", classname=title, name=printable(question))
+        SubElement(case, "skipped", type="not_measured", message=printable(why))
+    if validation.notes:
+        SubElement(suite, "system-out").text = "\n".join(validation.notes)
     return suite
 
 

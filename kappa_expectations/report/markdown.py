@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from kappa_expectations.report.brief import Brief, briefs
+from kappa_expectations.report.questions import questions
 from kappa_expectations.report.results import PASSED, Gate, Report, Validation
 from kappa_expectations.report.tables import Table
 
@@ -45,6 +46,10 @@ def _validation(validation: Validation) -> Iterator[tuple[int, str]]:
         yield _PASS if passed else _FAILURE, f"### {escaped(validation.title)}"
     if not validation.gates:
         yield _FAILURE, escaped(validation.why_empty)
+    for note in validation.notes:
+        yield _FAILURE, escaped(note)
+    if overview := questions(validation):
+        yield _ITS_EVIDENCE, f"{escaped(overview.caption)}:\n\n{_table(overview)}"
     for brief in briefs(validation):
         passed = brief.gate.status == PASSED
         yield _PASS if passed else _FAILURE, "\n\n".join(_verdict(brief.gate))

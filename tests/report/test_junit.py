@@ -33,3 +33,11 @@ def test_every_element_follows_the_common_schema(root):
 def test_one_suite_on_two_batches_of_one_name_gives_distinct_cases(root):
     cases = [(case.get("classname"), case.get("name")) for case in root.iter("testcase")]
     assert len(set(cases)) == len(cases) == 4
+
+
+def test_an_exports_notes_and_unmeasured_questions_are_kept():
+    result = stored(GOOD, pair())
+    result["meta"] |= {"export_notes": ["2 were skipped."], "not_measured": {"why\x1b": "text"}}
+    root = ElementTree.fromstring(junit.render(Report.of([result])))
+    assert root.find("testsuite/testcase[@name='why\\x1b']/skipped").get("message") == "text"
+    assert root.find("testsuite/system-out").text == "2 were skipped."
