@@ -62,6 +62,14 @@ def test_rows_are_streamed_in_order(host, monkeypatch):
         assert sorted(rows.fetch(9)["k"]) == [1, 2, 3, 4, 5]
 
 
+@pytest.mark.engines(*QUERIED)
+def test_nulls_in_a_union_take_the_type_of_a_later_branch(host):
+    with host.table({"x": [1.5]}) as table:
+        null = table.relation.select({"x": table.relation.functions.constant(None)})
+        rows = null.union([null, table.relation.select({"x": table.value("x")})])
+        assert sorted(rows.fetch(9)["x"], key=str) == [1.5, None, None]
+
+
 @partitioned
 def test_daily_and_monthly_batches_of_tables_and_queries(host):
     days = [dt.date(2027, 1, 1)] * 4 + [dt.date(2027, 1, 2)] * 4 + [dt.date(2027, 2, 1)] * 4
