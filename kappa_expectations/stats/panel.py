@@ -113,7 +113,7 @@ class _Margin:
         return replace(
             plain,
             error=np.where(count > 1, np.maximum(error, jackknife), np.inf),
-            unseen=unseen * np.where(error > NO_ERROR, np.maximum(jackknife / error, 1), 1) ** 2,
+            unseen=unseen * np.where(error > NO_ERROR, np.fmax(jackknife / error, 1), 1) ** 2,
             count=np.minimum(clusters.effective_count(weight), n),
             at_stake=np.maximum(own, 0),
         )

@@ -157,3 +157,21 @@ def test_the_weak_rater_is_found_in_a_large_panel(n_labels, is_compared_in_full)
     [finding] = [each for each in found.findings if each["code"] == "weak_rater"]
     others = kx.agreement(panel, column_list=[name for name in panel if name != "r7"])
     assert (finding["rater"], finding["value_without"]) == ("r7", pytest.approx(others.value))
+
+
+@pytest.mark.parametrize(
+    ("code", "damage"),
+    [
+        ("recoded_labels", lambda labels: labels.replace({0: 1, 1: 0})),
+        ("one_sided_labels", lambda labels: labels.replace({1: 7})),
+        ("stuck_feed", lambda labels: labels * 0),
+        ("weak_rater", lambda labels: np.roll(labels, 1)),
+    ],
+)
+def test_with_joined_feeds_the_findings_name_only_the_vendor_at_fault(code, damage):
+    frame = panel(0, 300, 3, skill=0.93)
+    frame["b"] = damage(frame["b"])
+    feeds = {f"vendor_{name}": frame[name].rename("label").reset_index() for name in frame}
+    found = kx.agreement(feeds=feeds, column="label", key_columns=["index"])
+    assert code in findings(found.details)
+    assert {each["rater"] for each in found.findings if "rater" in each} == {"vendor_b"}
