@@ -6,13 +6,12 @@ from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from itertools import combinations
 from pathlib import Path
-from typing import Any
 
 from kappa_expectations.cli.errors import CouldNotRun
 from kappa_expectations.cli.reading import Input
 from kappa_expectations.engines.files import FileSource
 from kappa_expectations.gate.check import Check
-from kappa_expectations.io import DataFile, Location, ReadOptions, RowFilter
+from kappa_expectations.io import DataFile, Location, RowFilter
 from kappa_expectations.io.delta import Delta
 from kappa_expectations.io.workbook import Workbook
 from kappa_expectations.model.layouts import Join
@@ -24,22 +23,12 @@ from kappa_expectations.report.text import printable
 _PAIR_BY_ROW = "for files of equal length that have no key, give --pair-by-row"
 
 
-def local_paths(files: Sequence[str]) -> list[Path]:  # Until callers have moved.
-    return [Path(file) for file in files]
-
-
-def open_files(
-    paths: Sequence[Path], check: Check, keep: RowFilter, ids: Sequence[str], how: ReadOptions
-) -> FileSource:  # Until callers have moved.
-    return open_inputs([Input(Location.of(path), how, "") for path in paths], [check], keep, ids)
-
-
-def refuse_overwriting(inputs: Sequence[Any], outputs: Sequence[Path | None]) -> None:
+def refuse_overwriting(inputs: Sequence[Location], outputs: Sequence[Path | None]) -> None:
     written = [path.resolve() for path in outputs if path]
     if len(set(written)) < len(written):
         raise CouldNotRun("two outputs name the same file")
     for output in written:
-        for each in map(Location.of, inputs):
+        for each in inputs:
             if (path := each.local) and (
                 output.is_relative_to(path)
                 or fnmatchcase(output.as_posix(), each.path)
@@ -58,7 +47,7 @@ def open_inputs(
         wanted = [name for check in checks for name in _columns(check, at)]
         file = DataFile(
             each.location,
-            wanted if at else [*wanted, *keep.columns, *also_wanted],
+            [*wanted, *also_wanted, *(() if at else keep.columns)],
             each.options,
             [name for check in checks for name in _ratings(check, at)],
             by_value=policy.reading is not Reading.NAME,

@@ -111,13 +111,20 @@ def _named(files: Sequence[Location], sheets: Sequence[str], how: ReadOptions) -
         return [Input(files[0], replace(how, sheet=sheet), sheet) for sheet in sheets]
     if len(sheets) not in (0, 1, len(files)):
         raise CouldNotRun("give --sheet once, or once for each file")
-    stems = [file.stem for file in files]
-    names = stems if len(set(stems)) == len(stems) else map(str, files)
     chosen = [*sheets] * (len(files) // len(sheets)) if sheets else [None] * len(files)
     return [
         Input(file, replace(how, sheet=sheet), name)
-        for file, sheet, name in zip(files, chosen, names, strict=True)
+        for file, sheet, name in zip(files, chosen, _feed_names(files, sheets), strict=True)
     ]
+
+
+def _feed_names(files: Sequence[Location], sheets: Sequence[str]) -> Sequence[str]:
+    """The files' stems, or else the nearest folders that tell them apart."""
+    paths = [[*file.path.split("/")[:-1], file.stem][::-1] for file in files]
+    for names in (*zip(*paths, strict=False), sheets, [file.name for file in files]):
+        if len(set(names)) == len(files) and not any("*" in name for name in names):
+            return names
+    return [f"{file.stem} {number}" for number, file in enumerate(files, 1)]
 
 
 def _table(file: Input, flags: Mapping[str, Any]) -> tuple[Grid, dict[str, Any]]:

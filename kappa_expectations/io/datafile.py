@@ -55,8 +55,6 @@ class DataFile:
         self.numeric = ratings if by_value and isinstance(self.reader, Delimited | Grid) else ()
         self.has_decimal_commas = False
         self.hint: str | None = None
-        self.path = self.location  # Until callers have moved.
-        self.reader.empty_rows = 0  # type: ignore[attr-defined]
 
     @property
     def notes(self) -> list[str]:

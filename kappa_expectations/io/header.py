@@ -84,9 +84,12 @@ def find_header(top: Rows, wanted: Collection[str], given: range | None) -> Head
     found, sought = [], _filled(wanted)
     fullest_above = fullest_since_gap = 0
     for at, row in enumerate(top[:ROWS_SEARCHED]):
-        size = len(_filled(row))
-        if size > (fullest_above if _recurs(row, top[at + 1 :], sought) else fullest_since_gap):
-            found.append(Header(list(row), range(at, at + 1), top))
+        header = Header(list(row), range(at, at + 1), top)
+        n_wanted, size = header.fit(wanted)
+        if not n_wanted or not _recurs(row, top[at + 1 :], sought):
+            found += [header] * (size > fullest_since_gap)
+        elif size > fullest_above and all(each.fit(wanted)[0] < n_wanted for each in found):
+            found.append(header)
         fullest_above = max(fullest_above, size)
         fullest_since_gap = max(fullest_since_gap, size) if size else 0
     return max(found, key=lambda header: header.fit(wanted), default=None)

@@ -81,9 +81,8 @@ class Location:
 
     @property
     def stem(self) -> str:
-        """Without its suffixes. A glob goes by the last part that is not just a pattern."""
-        stems = (part.partition(".")[0] for part in [*self.path.split("/")[:-1], self.name])
-        return [stem for stem in stems if stem.strip("*?")][-1] if self.path.strip("/*") else ""
+        """Without the suffixes of its format and compression."""
+        return self.name[: self.name.lower().rfind(self.suffix)] if self.suffix else self.name
 
     @property
     def local(self) -> Path | None:

@@ -1,6 +1,8 @@
-"""An S3 server in this process, from moto. Nothing reaches any other address."""
+"""An S3 server on this machine, from moto. Nothing reaches any other address."""
 
 import os
+import subprocess
+import sys
 import uuid
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +10,16 @@ from typing import Any
 import pytest
 
 KEY, SECRET, REGION = "test-key", "test/secret+value", "us-east-1"
+# It has a process of its own, because deltalake holds the interpreter while it waits for a reply.
+_SERVER = """
+import sys
+from moto.server import ThreadedMotoServer
+
+server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+server.start()
+print(server.get_host_and_port()[1], flush=True)
+sys.stdin.read()
+"""
 
 
 @dataclass
@@ -26,10 +38,10 @@ class Bucket:
 
 @pytest.fixture(scope="session")
 def s3_endpoint():
-    server = pytest.importorskip("moto.server").ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    server.start()
-    yield f"http://127.0.0.1:{server.get_host_and_port()[1]}"
-    server.stop()
+    pytest.importorskip("moto")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([sys.executable, "-c", _SERVER], text=True, **pipes) as server:
+        yield f"http://127.0.0.1:{int(server.stdout.readline())}"
 
 
 @pytest.fixture

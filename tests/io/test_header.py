@@ -79,7 +79,7 @@ def test_a_file_with_no_header_is_read_by_column_number(tmp_path, name):
 
 @pytest.mark.parametrize("header", [("item", 2, 3), ("", 2, 3)])
 def test_raters_may_be_named_like_labels(tmp_path, header):
-    found = checked(rows_as(tmp_path, [header, *NUMBERED, header]), *BY_NUMBER)
+    found = checked(rows_as(tmp_path, [header, *NUMBERED, *[header] * bool(header[0])]), *BY_NUMBER)
     assert (found["value"], found["n_items"]) == (pytest.approx(KAPPA), 50)
 
 

@@ -149,3 +149,9 @@ def test_credentials_in_a_url_reach_no_output(bucket, tmp_path, key, output):
     assert f"s3://{bucket.name}/{key}" in shown
     assert KEY not in shown
     assert "secret" not in shown.replace(str(tmp_path), "")
+
+
+def test_feeds_with_one_stem_go_by_their_folders(tmp_path):
+    paths = [written(tmp_path, CLEAN, f"{vendor}/2027/day.v1.csv") for vendor in ("x", "y", "z")]
+    found = checked(*paths, *FEEDS)
+    assert found["raters"] == ["x", "y", "z"]

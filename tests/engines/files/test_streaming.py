@@ -7,6 +7,10 @@ import pandas as pd
 import pytest
 
 import kappa_expectations as kx
+from kappa_expectations.engines.files import FileSource
+from kappa_expectations.gate.check import Check
+from kappa_expectations.gate.outcome import evaluate
+from kappa_expectations.io import DataFile, ReadOptions, RowFilter
 from kappa_expectations.model import limits
 from tests.io.support import checked, saved_as
 
@@ -168,3 +172,29 @@ def test_disputes_are_gathered_from_every_part(tmp_path):
     ratings = saved_as(tmp_path, frame.melt("id", ["a", "b"], "rater", "label"), "long.csv")
     checked(ratings, *LONG, "--disputes", tmp_path / "items.csv")
     assert sorted(set(pd.read_csv(tmp_path / "items.csv").id)) == disputed.id.tolist()
+
+
+@pytest.mark.parametrize("condition", ["day<=1", "day<2", "day=1"])
+def test_a_filter_on_the_order_column_cuts_every_feed(tmp_path, condition):
+    frame = generated().dropna()
+    later = frame.assign(day=2, b=frame.a)
+    paths = [saved_as(tmp_path, pd.concat([frame.assign(day=1), later]), f"{n}.csv") for n in "ab"]
+    latest = ["--on-duplicates", "latest", "--order-column", "day"]
+    found = checked(*paths, *JOIN, *latest, "--where", condition)
+    assert_same(found, kx.agreement(frame, frame, **FEEDS))
+
+
+def test_several_fields_are_counted_together_and_fail_alone(tmp_path):
+    frame = generated()
+    other = frame.assign(a=frame.b, b=frame.c).drop(columns="c")
+    files = [
+        DataFile(saved_as(tmp_path, feed, name), ["id", *"abc"], ReadOptions())
+        for feed, name in [(frame, "x.csv"), (other, "y.parquet")]
+    ]
+    source = FileSource(files[0], (files[1],), RowFilter())
+    checks = [Check.of({"column": name, "key_columns": ["id"], "min_value": 0}) for name in "acb"]
+    first, missing, last = source.count_each([check.counted_layout for check in checks])
+    assert missing.reason == "missing_column"
+    for check, state, name in [(checks[0], first, "a"), (checks[2], last, "b")]:
+        whole = kx.agreement(frame, other, column=name, key_columns=["id"])
+        assert evaluate(check, state).observed_value == pytest.approx(whole.value)
