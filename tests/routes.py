@@ -4,6 +4,8 @@ from kappa_expectations.engines.files import source, spilling
 from kappa_expectations.engines.memory import adding, condensing, summing, threads
 from kappa_expectations.engines.query import algebra, fetching, sums
 from kappa_expectations.io import grid, json_text, parquet, reader, records
+from kappa_expectations.resolve import grid as grid_reading
+from kappa_expectations.resolve import words
 
 SMALL = [
     (reader, "BLOCK_BYTES", 200),
@@ -19,6 +21,8 @@ SMALL = [
     (condensing, "_MOST_RATINGS_COMPARED", 3),
     (summing, "_MOST_PAIRS_KEPT", 50),
     (summing, "_BLOCK", 64),
+    (grid_reading, "_FEWEST_CELLS_NARROWED", 2),
+    (words, "_FEWEST_WORDS", 2),
     (threads, "_FEWEST_ROWS_FOR_THREADS", 100),
     (algebra, "ROWS_IN_A_BATCH", 37),
     (fetching, "SMALL_STATE", 10),

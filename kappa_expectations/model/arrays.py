@@ -46,9 +46,12 @@ def fractions(values: Reals) -> Reals:
     return np.array(exact, object).reshape(values.shape)
 
 
-def dense_ids(keys: Ints) -> tuple[Ints, Ints]:
-    """Number non-negative keys 0, 1, ... by size. Returns each key's id and each id's key."""
-    span = int(keys.max(initial=0)) + 1
+def dense_ids(keys: Ints, *, narrow: bool = False) -> tuple[Ints, Ints]:
+    """Number non-negative keys 0, 1, ... by size. Returns each key's id and each id's key.
+
+    The ids have 64 bits, or with `narrow` need have no more than the keys.
+    """
+    span, kind = int(keys.max(initial=0)) + 1, keys.dtype if narrow else np.int64
     if span > 4 * len(keys) + 1024:
         return _sparse_ids(keys)
     present = np.zeros(span, bool)
@@ -57,8 +60,8 @@ def dense_ids(keys: Ints) -> tuple[Ints, Ints]:
         present[keys] = True
     distinct = present.nonzero()[0]
     if len(distinct) == span:
-        return keys.astype(np.int64, copy=False), distinct
-    return (present.cumsum() - 1)[keys], distinct
+        return keys.astype(kind, copy=False), distinct
+    return (present.cumsum() - 1).astype(kind, copy=False)[keys], distinct
 
 
 def _sparse_ids(keys: Ints) -> tuple[Ints, Ints]:

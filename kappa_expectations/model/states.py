@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from kappa_expectations.model import limits
-from kappa_expectations.model.arrays import Bools, Ints, Reals
+from kappa_expectations.model.arrays import Bools, Ints, Reals, narrowest
 from kappa_expectations.model.gaps import looks_like_a_code
 from kappa_expectations.model.layouts import Layout
 from kappa_expectations.model.score_sums import ScoreSums
@@ -27,7 +27,8 @@ class Coded:
         """The given rows, where row -1 is a null."""
         if not len(rows) or rows.min() >= 0:
             return Coded(self.codes[rows], self.values, self.order)
-        codes = np.append(self.codes, np.int64(len(self.values)))[rows]
+        null = np.array([len(self.values)], narrowest(len(self.values)))
+        codes = np.append(self.codes, null)[rows]
         return Coded(codes, [*self.values, None], self.order)
 
 

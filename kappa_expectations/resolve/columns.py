@@ -2,11 +2,12 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
 
-from kappa_expectations.model.arrays import Bools, Ints, Reals
+from kappa_expectations.model.arrays import Bools, Ints, Reals, narrowest
 from kappa_expectations.model.gaps import looks_like_a_code, stray_codes
 from kappa_expectations.model.policy import Policy, Reading
 from kappa_expectations.model.rated import Scale
@@ -17,6 +18,7 @@ from kappa_expectations.model.wording import listed
 from kappa_expectations.resolve.compound import resolve_cells
 from kappa_expectations.resolve.doubts import label_or_gap
 from kappa_expectations.resolve.labels import MISSING, Written
+from kappa_expectations.resolve.words import plain_words
 
 _MOST_CODES = 20
 
@@ -49,7 +51,7 @@ def read_columns(
         ]
         codes, values = _side_by_side(coded, len(rater) // len(columns))
         written = Written(rater, codes, values, raters, orders, place)
-        scale, label, problems = resolve_cells(written, policy)
+        scale, label, problems = plain_words(written, policy) or resolve_cells(written, policy)
     if policy.reading is not Reading.SCORE:
         return Cells(scale, label, label != MISSING, problems)
 
@@ -99,19 +101,17 @@ def _side_by_side(columns: Sequence[Coded | None], n_rows: int) -> tuple[Ints, S
     """One column of all the cells, row by row. Equal text shares a code, to be read only once."""
     if len(columns) == 1 and columns[0]:
         return columns[0].codes, columns[0].values
-    values: list[object] = [None]
-    known: dict[object, int] = {}
-    most = 1 + sum(len(column.values) for column in columns if column)
-    codes = np.zeros((len(columns), n_rows), np.int16 if most < 1 << 15 else np.int32)
-    for at, column in enumerate(columns):
+    held = [column.values if column else () for column in columns]
+    # Python holds True, 1 and 1.0 to be equal, but they are three spellings.
+    shared = all(set(map(type, own)) <= {str, int, type(None)} for own in held)
+    values = list(dict.fromkeys(chain([None], *held)) if shared else chain([None], *held))
+    index, start = dict(zip(values, count())) if shared else {}, 1
+    codes = np.zeros((len(columns), n_rows), narrowest(len(values)))
+    for at, (column, own) in enumerate(zip(columns, held, strict=True)):
         if column:
-            table = []
-            for value in column.values:
-                shared = type(value) in (str, int)
-                table.append(known.setdefault(value, len(values)) if shared else len(values))
-                if table[-1] == len(values):
-                    values.append(value)
-            codes[at] = np.array(table, codes.dtype).take(column.codes)
+            table = map(index.__getitem__, own) if shared else count(start)
+            codes[at] = np.fromiter(table, codes.dtype, len(own)).take(column.codes)
+            start += len(own)
     return codes.T.ravel(), values
 
 

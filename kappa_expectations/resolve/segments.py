@@ -25,6 +25,8 @@ def segment_ids(columns: Mapping[str, Coded]) -> tuple[Ints, list[dict[str, Labe
 def distinct_values(name: str, column: Coded) -> tuple[Ints, list[Label | None]]:
     """Each row's index into the column's plain values, which are sorted. 7 and "7" are one."""
     codes, used = dense_ids(column.codes)
+    if isinstance(column.values, range):
+        return codes, (used + column.values.start).tolist()
     raw: list[Any] = [column.values[code] for code in used.tolist()]
     if set(map(type, raw)) == {int} and len(set(raw)) == len(raw):
         # Whole numbers are plain already, and a crowd may have 100,000 of them for ids.

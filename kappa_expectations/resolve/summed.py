@@ -11,8 +11,8 @@ from kappa_expectations.model.rated import Presence, Rated, Scale, Segments
 from kappa_expectations.model.reasons import Problem
 from kappa_expectations.model.score_sums import ITEM
 from kappa_expectations.model.states import Coded, Scores, ScoreTally
+from kappa_expectations.resolve.grid import read_grid
 from kappa_expectations.resolve.segments import segment_ids
-from kappa_expectations.resolve.wide import read_grid
 
 
 def resolve_sums(tally: ScoreTally, layout: Layout, policy: Policy) -> Rated:
@@ -46,6 +46,8 @@ def resolve_sums(tally: ScoreTally, layout: Layout, policy: Policy) -> Rated:
 def _judge_words(words: dict[str, frozenset[object]], policy: Policy) -> list[Problem]:
     """The engine took them for gaps. The label rules see them as it did, among numbers."""
     n_rows = 1 + max(map(len, words.values()))
+    if n_rows == 1:
+        return []
     numbers = np.append(0, np.full(n_rows - 1, np.nan))
     columns = {
         name: Scores(numbers, Coded(np.arange(n_rows) % (len(own) + 1), [None, *own]))

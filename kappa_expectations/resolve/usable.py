@@ -34,11 +34,11 @@ def keep_usable(candidates: Ratings, raters: Sequence[str], scale: Scale, design
     ratings = candidates if len(units) == len(candidates.size) else candidates.take(units)
     problems = _design_problems(candidates, ratings, raters, design)
 
-    rater, rater_ids = dense_ids(ratings.rater)
+    rater, rater_ids = dense_ids(ratings.rater, narrow=True)
     ratings = replace(ratings, rater=rater, n_raters=len(rater_ids))
     label_ids = None
     if ratings.n_labels is not None and not scale.fixed:
-        label, label_ids = dense_ids(ratings.label)
+        label, label_ids = dense_ids(ratings.label, narrow=True)
         ratings = replace(ratings, label=label, n_labels=len(label_ids))
         scale = scale.take(label_ids)
     names = [raters[index] for index in rater_ids.tolist()]

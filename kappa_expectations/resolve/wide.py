@@ -16,8 +16,8 @@ from kappa_expectations.model.reasons import Reason, data_error
 from kappa_expectations.model.states import Coded, Column, Tally
 from kappa_expectations.model.values import Label, meaning
 from kappa_expectations.model.wording import listed, quoted
-from kappa_expectations.resolve.columns import Cells, read_columns
 from kappa_expectations.resolve.drawing import as_drawn, weighs_something
+from kappa_expectations.resolve.grid import read_grid
 from kappa_expectations.resolve.presence import with_others
 from kappa_expectations.resolve.segments import distinct_values, segment_ids
 from kappa_expectations.resolve.usable import keep_usable
@@ -95,15 +95,6 @@ def rate_rows(every: Rows, layout: Wide | Join, policy: Policy) -> Rated:
         given=given,
         segments=_segments(rows, layout.segments, sample, usable.units),
         problems=problems + usable.problems,
-    )
-
-
-def read_grid(columns: Mapping[str, Column], n_rows: int, policy: Policy) -> tuple[Ints, Cells]:
-    """The rater and the reading of each cell, row by row."""
-    raters = list(columns)
-    rater = np.tile(np.arange(len(raters), dtype=np.int32), n_rows)
-    return rater, read_columns(
-        list(columns.values()), rater, raters, lambda at: f"column {quoted(raters[at])}", policy
     )
 
 

@@ -9,14 +9,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from kappa_expectations.engines.memory.cells import Cells
-from kappa_expectations.model.arrays import Ints, combined_ids, example_rows
+from kappa_expectations.model.arrays import Ints, combined_ids, example_rows, narrowest
 from kappa_expectations.model.limits import Limit
 from kappa_expectations.model.lists import LISTS, list_as_text
 from kappa_expectations.model.reasons import DataError, Reason, data_error
 from kappa_expectations.model.states import Coded
 from kappa_expectations.model.wording import quoted
 
-# Whole numbers within this span are their own codes.
+# Whole numbers within this span, or a wider one that they fill, are their own codes.
 _WIDEST_SPAN = 1 << 16
 _BLOCK = 1 << 16
 _SAMPLE = 1 << 12
@@ -31,7 +31,10 @@ class Encoded(NamedTuple):
     order: Sequence[object] | None = None
 
     def coded(self) -> Coded:
-        codes = np.subtract(self.codes, self.first, dtype=np.int64) if self.first else self.codes
+        codes = self.codes
+        if self.first:
+            wide = narrowest(len(self.values)) if self.first == -1 else np.int64
+            codes = np.subtract(codes, self.first, dtype=wide, casting="unsafe")
         return Coded(codes, self.values, self.order)
 
 
@@ -52,7 +55,7 @@ class Encoder(NamedTuple):
             return Encoded(np.zeros(0, np.int64), [])
         if cells.dtype.kind == "b":
             return Encoded(cells.view(np.uint8), [False, True])
-        if cells.dtype.kind in "iuf" and (small := _small_whole_numbers(cells)):
+        if cells.dtype.kind in "iuf" and (small := _small_whole_numbers(cells, self.limit.most)):
             return small
         if cells.dtype.kind in "iufU" and cells.dtype != np.longdouble:
             array = pa.array(cells)
@@ -78,7 +81,11 @@ class Encoder(NamedTuple):
             return Encoded(np.zeros(len(cells), np.uint8), [None])
         if (pa.types.is_integer(kind) or pa.types.is_boolean(kind)) and not cells.null_count:
             numbers = cells.to_numpy()
-            if small := self(numbers) if kind == pa.bool_() else _small_whole_numbers(numbers):
+            if (
+                small := self(numbers)
+                if kind == pa.bool_()
+                else _small_whole_numbers(numbers, self.limit.most)
+            ):
                 return small
         if isinstance(kind, pa.BaseExtensionType):
             return self._objects(np.fromiter(cells.to_pylist(), object))
@@ -146,9 +153,9 @@ class Encoder(NamedTuple):
         )
 
 
-def _small_whole_numbers(cells: NDArray[Any]) -> Encoded | None:
+def _small_whole_numbers(cells: NDArray[Any], most: int) -> Encoded | None:
     """Floats qualify too, since pandas holds whole numbers with gaps that way."""
-    lowest, highest = np.inf, -np.inf
+    lowest, highest, widest = np.inf, -np.inf, min(most - 1, max(_WIDEST_SPAN, len(cells) // 4))
     floats = cells.dtype.kind == "f"
     codes = np.empty(len(cells), np.int16) if floats else cells
     for start in range(0, len(cells), _BLOCK):
@@ -164,7 +171,7 @@ def _small_whole_numbers(cells: NDArray[Any]) -> Encoded | None:
             codes[start : start + _BLOCK] = filled
             if not np.array_equal(codes[start : start + _BLOCK], filled):
                 return None
-        elif highest - lowest >= _WIDEST_SPAN or highest >= 1 << 62 or lowest < -(1 << 62):
+        elif highest - lowest >= widest or highest >= 1 << 62 or lowest < -(1 << 62):
             return None
     if floats:
         return Encoded(codes, [None, *range(int(max(highest, -1)) + 1)], -1)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from kappa_expectations.engines.memory.cells import Cells, as_arrow, cells_of
@@ -15,8 +16,10 @@ from kappa_expectations.model.layouts import Layout
 from kappa_expectations.model.names import find_columns
 from kappa_expectations.model.ordering import is_later
 from kappa_expectations.model.reasons import Reason, data_error
-from kappa_expectations.model.states import Coded, Column
+from kappa_expectations.model.states import Coded, Column, Scores
 from kappa_expectations.model.wording import joined, quoted
+
+_SAMPLE = 2000
 
 
 def column_names(data: Any) -> list[str]:
@@ -48,8 +51,11 @@ class Frame:
         """Without the rows that are later than the moment."""
         if moment is None or order not in self.cells:
             return self
-        rows = (~is_later(self.arrow(order), moment, order)).nonzero()[0]
-        kept = {name: cells.take(rows) for name, cells in self.cells.items()}
+        rows = ~is_later(self.arrow(order), moment, order)
+        kept = {
+            name: cells.filter(rows) if isinstance(cells, pa.ChunkedArray) else cells[rows]
+            for name, cells in self.cells.items()
+        }
         return Frame(kept, kept, self.layout)
 
     def encoded(self, names: Sequence[str]) -> dict[str, Encoded]:
@@ -62,6 +68,17 @@ class Frame:
     def ratings(self, name: str) -> Column:
         encode, cells = self._encoder(name), self.cells[name]
         return as_scores(cells, encode) if self.layout.scores else encode(cells).coded()
+
+    def has_few_values(self, name: str) -> bool:
+        """To judge by the first rows."""
+        sample = self.cells[name][:_SAMPLE]
+        return 10 * len(np.unique(self._encoder(name)(sample).codes)) < len(sample)
+
+    def as_scores(self, name: str, column: Coded) -> Scores:
+        """A column that was counted as labels are."""
+        if column.order is not None:
+            return Scores(np.full(len(column.codes), np.nan), column)
+        return as_scores(cells_of(list(column.values)), self._encoder(name)).take(column.codes)
 
     def key(self, name: str) -> pa.ChunkedArray:
         return as_keys(name, self.arrow(name))

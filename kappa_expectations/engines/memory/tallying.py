@@ -7,7 +7,7 @@ import numpy as np
 
 from kappa_expectations.engines.memory.encoding import Encoded
 from kappa_expectations.engines.memory.threads import map_in_threads, thread_count
-from kappa_expectations.model.arrays import LARGEST_KEY, Ints
+from kappa_expectations.model.arrays import LARGEST_KEY, Ints, narrowest
 from kappa_expectations.model.states import Coded, Tally
 
 # Rows combined at a time, so that their keys stay in the processor's cache.
@@ -32,7 +32,9 @@ def tally(columns: Mapping[str, Encoded]) -> Tally:
     patterns = {}
     for name, column in reversed(list(columns.items())):
         keys, codes = np.divmod(keys, len(column.values))
-        patterns[name] = Coded(codes.astype(np.int64), column.values, column.order)
+        patterns[name] = Coded(
+            codes.astype(narrowest(len(column.values))), column.values, column.order
+        )
     return Tally({name: patterns[name] for name in columns}, rows)
 
 
