@@ -6,13 +6,13 @@ import pytest
 
 import kappa_expectations as kx
 from kappa_expectations.diagnosis import _FINDERS
-from kappa_expectations.gx.base import AgreementExpectation
 from kappa_expectations.model import limits
 from kappa_expectations.model.reasons import Reason
 from kappa_expectations.stats.coefficients import COEFFICIENTS
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES_OF_LIMITS = ("engines", "files", "exports", "merge-gate")
 EXAMPLE = re.compile(r"(?<!<!-- not run -->\n)^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -37,7 +37,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_reference_names_every_option_code_and_coefficient():
-    expectations = AgreementExpectation.__subclasses__()
+    expectations = [getattr(kx, name) for name in kx.__all__ if name.startswith("Expect")]
     names = {key for expectation in expectations for key in expectation.success_keys}
     names |= {reason.value for reason in Reason} | {finder.__name__ for finder in _FINDERS}
     names |= set(COEFFICIENTS) | {name for name in kx.__all__ if name.startswith("Expect")}
@@ -45,7 +45,7 @@ def test_the_reference_names_every_option_code_and_coefficient():
 
 
 def test_the_manual_states_every_limit():
-    manual = "".join((ROOT / f"docs/{page}.md").read_text() for page in ("engines", "command"))
+    manual = "".join((ROOT / f"docs/{page}.md").read_text() for page in PAGES_OF_LIMITS)
     for limit in vars(limits).values():
         if isinstance(limit, limits.Limit) and limit is not limits.ITEMS:
             assert f" {limit.most:,} " in manual, limit
