@@ -11,11 +11,11 @@ from typing import Any
 from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.following import Following, Judge, is_followed, selects_data
 from kappa_expectations.gate.outcome import Outcome, count, evaluate
-from kappa_expectations.gx.compat.batches import Split, context_of, parameters_of
+from kappa_expectations.gx.compat.batches import Parameters, Split, context_of, parameters_of
 from kappa_expectations.gx.compat.origins import loaded_at, meta_of
 from kappa_expectations.gx.compat.stores import is_run_unstored, keeps_results
 from kappa_expectations.gx.sources import open_batch
-from kappa_expectations.gx.stored_runs import StoredRuns, stream_of
+from kappa_expectations.gx.stored_runs import StoredRuns, shape_of, stream_of
 from kappa_expectations.report.results import Validation
 from kappa_expectations.report.text import described
 from kappa_expectations.series.dates import periods_in
@@ -71,17 +71,32 @@ def _earlier_batches(
     expectation: Any, batch: Any, leave_out: Collection[str]
 ) -> Iterator[tuple[str, Judge]]:
     split, own = Split.of(batch), parameters_of(batch)
-    dated = ((str(max(periods_in(each))), each) for each in split.before(own))
-    latest = islice(((date, each) for date, each in dated if date not in leave_out), MOST_MEASURED)
-    for date, parameters in reversed(list(latest)):
+    wanted = (each for each in _before(batch) if _date_of(each[0]) not in leave_out)
+    for parameters, where in reversed(list(islice(wanted, MOST_MEASURED))):
+        date = _date_of(parameters)
         try:
-            yield date, _judge_of(expectation, split.load(parameters), own, parameters)
+            yield date, _judge_of(expectation, split.load(where), own, parameters)
         # A batch that cannot be read is no baseline, and no reason to stop today's.
         except Exception as error:
             logger.warning("The batch of %s could not be measured: %s", date, described(error))
 
 
-def _judge_of(expectation: Any, batch: Any, own: Any, parameters: Any) -> Judge:
+def _before(batch: Any) -> Iterator[tuple[Parameters, Parameters]]:
+    """Each earlier batch's parameters, and those that load it, latest first."""
+    split, own = Split.of(batch), parameters_of(batch)
+    has_siblings, shape = len(split.files(own)) > 1, stream_of(meta_of(batch)).names["path"]
+    for parameters in split.before(own):
+        if not has_siblings:
+            yield parameters, parameters
+        elif alike := [each for each in split.files(parameters) if shape_of(each["path"]) == shape]:
+            yield parameters, {"path": alike[-1]["path"]}
+
+
+def _date_of(parameters: Parameters) -> str:
+    return str(max(periods_in(parameters)))
+
+
+def _judge_of(expectation: Any, batch: Any, own: Parameters, parameters: Parameters) -> Judge:
     """Under today's rules, with the dates in them moved back to the batch's."""
     fields = {name: value for name, value in expectation.dict().items() if selects_data(name)}
     moved = selection_on(fields, own, parameters)

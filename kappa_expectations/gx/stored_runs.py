@@ -28,12 +28,16 @@ def stream_of(meta: Mapping[str, Any]) -> Stream:
     parameters.pop("dataframe", None)
     names = {"source": definition["datasource_name"], "asset": asset, "path": shown(path)}
     if path and periods_in(parameters):
-        # Beside its date, a file's name may have a time, a job's number or a hash.
-        names["path"] = re.sub(r"[A-Za-z]*\d[A-Za-z\d]*", "0", names["path"])
+        names["path"] = shape_of(names["path"])
         names["pattern"] = definition.get("batching_regex")
     words = [asset, PurePosixPath(names["path"]).stem]
     words += [value for value in parameters.values() if isinstance(value, str)]
     return Stream(" ".join(words), names, parameters, hints=[spec.get("path"), spec.get("query")])
+
+
+def shape_of(path: str) -> str:
+    """Beside its date, a file's name may have a time, a job's number or a hash."""
+    return re.sub(r"[A-Za-z]*\d[A-Za-z\d]*", "0", path)
 
 
 class StoredRuns:

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from tests.engines.hosts import Files, new_name
-from tests.series.support import DATED, counts, day, gate, on
+from tests.series.support import DATED, counts, day, gate, in_table_on, on
 from tests.support import details
 
 DAYS = {at: counts(kappa, day=[day(at)] * 4) for at, kappa in enumerate((0.91, 0.89, 0.7, 0.2), 1)}
@@ -23,7 +23,7 @@ def daily(host):
 # GX itself finds no partitions in DuckDB.
 @pytest.mark.engines("pandas", "sqlite", "postgresql", "mariadb", "spark")
 def test_earlier_days_are_measured_and_the_batch_stays_the_one_that_is_validated(host):
-    batch = daily(host).get_batch(on(3))
+    batch = daily(host).get_batch(on(3) if isinstance(host, Files) else in_table_on(3))
     suite = gx.ExpectationSuite("s", [gate(), gate(max_drop=0.3)])
     fallen, allowed = batch.validate(suite).results
     assert details(fallen)["baseline"] == {"value": pytest.approx(0.9), "runs": 2}

@@ -13,7 +13,7 @@ from great_expectations.expectations.row_conditions import Column
 
 import kappa_expectations as kx
 from tests.report.support import command
-from tests.series.support import DATED, DRIFT, Site, counts, day, gate, on, rows
+from tests.series.support import DATED, DRIFT, Site, counts, day, gate, in_table_on, on, rows
 from tests.support import ROOT, details, pandas_batch, quiet_context
 
 FALL = {1: 0.9, 2: 0.902, 3: 0.898, 4: 0.7}
@@ -102,7 +102,7 @@ def test_partitions_of_one_table_keep_their_own_series(site):
     )
     site.run(asset.add_batch_definition_monthly("monthly", "day"), {"year": 2025, "month": 2})
     fallen = site.run(
-        asset.add_batch_definition_daily("daily", "day"), on(4), baseline_since=day(1)
+        asset.add_batch_definition_daily("daily", "day"), in_table_on(4), baseline_since=day(1)
     )
     assert fallen["baseline"] == {"value": pytest.approx(0.9), "runs": 3}
     assert fallen["drift"]["date"] == str(day(4))
@@ -283,3 +283,11 @@ def test_two_gates_on_one_series_are_shown_apart_from_a_folder_too(site, tmp_pat
     site.run_all(site.daily(FALL), on(1), *twins)
     assert list(kx.history(tmp_path / "kept").success) == [False]
     assert command("history", tmp_path / "kept").stdout.count("1 run in the series feed-") == 2
+
+
+def test_a_sibling_that_the_same_pattern_matches_is_not_measured_as_the_baseline(site):
+    site.write({1: 0.9, 3: 0.7}, "north")
+    site.write(dict.fromkeys((1, 2, 3), 0.6), "south")
+    data = site.asset.add_batch_definition_daily("daily", regex=rf"[a-z]+_{DATED}\.csv")
+    fallen = site.run(data, {"path": f"north_{day(3)}.csv"})
+    assert fallen["baseline"] == {"value": pytest.approx(0.9), "runs": 1}

@@ -35,7 +35,12 @@ def day(number):
 
 
 def on(number):
-    return {"year": day(number).year, "month": day(number).month, "day": day(number).day}
+    """As text, which every version of GX takes for files."""
+    return dict(zip(("year", "month", "day"), str(day(number)).split("-"), strict=True))
+
+
+def in_table_on(number):
+    return {name: int(part) for name, part in on(number).items()}
 
 
 def gate(**options):
