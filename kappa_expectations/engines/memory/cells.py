@@ -40,8 +40,11 @@ def cells_of(column: Any) -> Cells:
 
 def is_pandas(value: object, *kinds: str) -> bool:
     """Only a program that has loaded pandas can hold its objects, and loading it takes long."""
-    pd = sys.modules.get("pandas")
-    return pd is not None and isinstance(value, tuple(getattr(pd, kind) for kind in kinds))
+    if "pandas" not in sys.modules:
+        return False
+    import pandas as pd  # This waits if another thread is still loading it.
+
+    return isinstance(value, tuple(getattr(pd, kind) for kind in kinds))
 
 
 def _buffers(column: Any) -> Cells:

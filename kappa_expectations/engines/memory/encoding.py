@@ -102,7 +102,9 @@ class Encoder(NamedTuple):
         if indices.null_count or indices.type == pa.uint64():
             indices = pc.fill_null(indices.cast(pa.int32()), -1)
         order = values if cells.type.ordered else None
-        return Encoded(indices.to_numpy(), [None, *values], -1, order)
+        # Arrow's own `to_numpy` loads pandas, which would be a third of the command's start-up.
+        whole = indices.chunk(0) if indices.num_chunks == 1 else indices.combine_chunks()
+        return Encoded(np.from_dlpack(whole), [None, *values], -1, order)
 
     def _objects(self, cells: NDArray[Any]) -> Encoded:
         # Rows usually share a few objects, and addresses hash far faster than what they point to.
