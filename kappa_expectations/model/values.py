@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Collection
 from decimal import Decimal
 from enum import Enum
+from importlib import import_module
 from typing import TypeAlias
 from uuid import UUID
 
@@ -48,7 +49,7 @@ def plain(value: object) -> Label | None:
     if isinstance(value, int):
         return value
     # Only a program that has loaded pandas can hold its values, and loading it takes long.
-    pd = sys.modules.get("pandas")
+    pd = import_module("pandas") if "pandas" in sys.modules else None
     if value is None or (pd and (value is pd.NA or value is pd.NaT)):
         return None
     if isinstance(value, float | Decimal | np.floating):
