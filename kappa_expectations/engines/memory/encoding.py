@@ -9,7 +9,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from kappa_expectations.engines.memory.cells import Cells
+from kappa_expectations.engines.memory.short_text import code_short_text
 from kappa_expectations.model.arrays import Ints, combined_ids, example_rows, narrowest
+from kappa_expectations.model.arrow_types import is_text
 from kappa_expectations.model.limits import Limit
 from kappa_expectations.model.lists import LISTS, list_as_text
 from kappa_expectations.model.reasons import DataError, Reason, data_error
@@ -87,6 +89,8 @@ class Encoder(NamedTuple):
                 else _small_whole_numbers(numbers, self.limit.most)
             ):
                 return small
+        if is_text(kind) and (short := code_short_text(cells)):
+            return Encoded(*short)
         if isinstance(kind, pa.BaseExtensionType):
             return self._objects(np.fromiter(cells.to_pylist(), object))
         if pa.types.is_dictionary(kind):

@@ -9,7 +9,7 @@ import numpy as np
 from kappa_expectations.engines.memory.condensing import codes_of
 from kappa_expectations.engines.memory.threads import map_in_threads
 from kappa_expectations.model import limits
-from kappa_expectations.model.arrays import Ints, Reals, combined_ids, sum_by
+from kappa_expectations.model.arrays import Ints, Reals, combined_ids, dense_ids, sum_by
 from kappa_expectations.model.layouts import ScoreRequest, Wide
 from kappa_expectations.model.ratings import Ratings
 from kappa_expectations.model.score_sums import ScoreSums
@@ -70,8 +70,12 @@ def _summed(tally: Tally, layout: Wide) -> ScoreTally:
         counts=np.sum(counts, axis=0),
         ends=np.concatenate(ends),
         n_disputed=sum(disputed),
-        words=tuple(frozenset(own.words.values if own.words else ()) - {None} for own in scores),
+        words=tuple(_in_use(own.words) if own.words else frozenset() for own in scores),
     )
+
+
+def _in_use(words: Coded) -> frozenset[object]:
+    return frozenset(words.values[at] for at in dense_ids(words.codes)[1].tolist()) - {None}
 
 
 def _block(
