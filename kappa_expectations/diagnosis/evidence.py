@@ -96,13 +96,15 @@ class Evidence:
 
     @cached_property
     def overall(self) -> Table | None:
-        """The reference against the others if there is one, else every pair of ratings."""
+        """Any reference or candidate against the others, else every pair of ratings."""
         if not self.labels:
             return None
-        at = 0 if self.reference is None else self.raters.index(self.reference)
+        estimator = self.statistic.estimator
+        at = estimator.candidate if isinstance(estimator, AgainstPanel) else None
+        at = at if self.reference is None else self.raters.index(self.reference)
         if self.ratings.n_raters == 2:
-            return self.comparisons[at].table
-        if self.reference is not None:
+            return self.comparisons[at or 0].table
+        if at is not None:
             return Table.of(self._against_others, at) if self._against_others else None
         pooled = self.ratings.compressed(keep_raters=False)
         if not _is_affordable(pooled):

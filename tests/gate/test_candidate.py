@@ -4,9 +4,11 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from sklearn.metrics import cohen_kappa_score
 
 import kappa_expectations as kx
+from kappa_expectations.cli import main
 from tests.helpers import LONG, close, findings, gate, melted, panel, reasons, refusal
 from tests.support import details, pandas_batch, real_file
 
@@ -184,6 +186,22 @@ def test_the_result_says_where_the_candidate_departs_from_a_united_panel():
         assert member["with_candidate"] == close(kappas.pop("d"))
         assert member["with_panel"] == close((sum(kappas.values()) - 1) / 2)
         assert member["n_items"] == 41
+
+
+def test_each_labels_figures_are_the_candidates():
+    frame = panel(0, 300, 3, skill=1).assign(d=panel(1, 300)["a"])
+    for each in kx.agreement(frame, **FOUR).details["per_label"]:
+        assert each["kappa"] == close(cohen_kappa_score(*(frame[x] == each["label"] for x in "ad")))
+
+
+def test_the_command_takes_a_candidate_among_feeds(tmp_path):
+    frame = panel(0, 1500, 3).assign(d=panel(1, 1500)["a"])
+    for name in frame:
+        frame[name].rename("label").to_csv(tmp_path / f"{name}.csv", index_label="id")
+    words = ["check", *map(str, sorted(tmp_path.iterdir())), "--key", "id", "--column", "label"]
+    runs = [CliRunner().invoke(main, [*words, "--candidate", name]) for name in "ad"]
+    assert [run.exit_code for run in runs] == [0, 1]
+    assert "behind_panel" in runs[1].output
 
 
 def test_a_segment_in_which_the_candidate_guesses_fails():

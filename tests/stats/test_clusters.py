@@ -1,12 +1,17 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 
 import kappa_expectations as kx
 from benchmarks.rates import clusters as simulated
 from benchmarks.rates.panels import RARE, Panel
+from kappa_expectations.cli import main
 from tests.helpers import LONG, PAIR, close, from_table, gate, melted, panel, rows_of
 from tests.stats import naive
+from tests.support import details, pandas_batch
 
 PERFECT = [[10, 0], [0, 10]]
 UNEVEN = [PERFECT, [[9, 1], [0, 10]], [[8, 0], [1, 11]], [[5, 4], [5, 6]], [[12, 1], [0, 7]]]
@@ -112,3 +117,18 @@ def test_the_lower_end_seldom_misses(effect):
 def test_the_icc_refuses_clusters_and_weights(option):
     with pytest.raises(ValueError, match="do not apply to icc2"):
         kx.agreement(documents(UNEVEN), **PAIR, coefficient="icc2", **{option: "doc"})
+
+
+def test_the_expectation_and_the_command_take_clusters_and_weights(tmp_path):
+    frame = documents(UNEVEN).assign(w=lambda rows: 1 + 3 * rows["a"])
+    frame.to_csv(tmp_path / "audit.csv", index=False)
+    options = {"cluster_by": ["doc"], "weight_column": "w"}
+    interval = kx.agreement(frame, **PAIR, **options).confidence_interval
+    expectation = kx.ExpectColumnPairKappaToBeBetween(**PAIR, **options, min_value=0.5)
+    flags = "--column a --column b --cluster-by doc --weight-column w --min 0.5 --format json"
+    run = CliRunner().invoke(main, ["check", str(tmp_path / "audit.csv"), *flags.split()])
+    for found in (
+        details(pandas_batch(frame).validate(expectation)),
+        json.loads(run.stdout)["results"][0]["result"]["details"],
+    ):
+        assert found["confidence_interval"] == pytest.approx(interval)
