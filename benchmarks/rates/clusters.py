@@ -119,8 +119,8 @@ def main():
         row(scheme, *np.max(rates, axis=0))
     print("\nWorst misses: with clusters, with weights, with both")
     for name, panel in {"Cohen": Panel(RARE), **OTHERS}.items():
-        cells = product(list(EFFECTS)[1:4], (10, 30))
-        clusters = [cluster_misses(panel, clustered(panel, *cell, None, rng))[1] for cell in cells]
+        cells = product(list(EFFECTS)[1:4], (30, 100))
+        clusters = [cluster_misses(panel, clustered(panel, *cell, 20, rng))[1] for cell in cells]
         weights = [
             audit_misses(panel, audited(panel, s, n, rng)) for s in SCHEMES for n in (50, 500)
         ]

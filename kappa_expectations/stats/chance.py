@@ -126,20 +126,24 @@ def squared_gaps(ratings: Ratings, distance: Distance) -> Terms:
 def conger(ratings: Ratings, distance: Distance) -> Terms:
     """Cohen's model, averaged over all pairs of raters."""
     pool = _Pool(ratings, distance)
-    group, weight = ratings.group[ratings.unit], ratings.weight[ratings.unit]
-    voice, voices = dense_ids(group * ratings.n_raters + ratings.rater)
+    own = _Margins(
+        ratings.per_rating(ratings.group * ratings.n_raters) + ratings.rater,
+        ratings.label,
+        ratings.n_labels,
+    )
+    voice, voices = dense_ids(own.owner)
     voice_group = voices // ratings.n_raters
-    own = _Margins(voice, ratings.label, ratings.n_labels)
-    rated = sum_by(voice, weight, len(voices))
-    frequency = own.totals(weight) / rated[own.owner]
-    everyone = _Margins(voice_group[own.owner], own.label, ratings.n_labels)
+    used = own.totals(ratings.per_rating(ratings.weight))
+    rated = sum_by(voice, used, len(voices))[voice]
+    frequency = used / rated
+    everyone = _Margins(voice_group[voice], own.label, ratings.n_labels)
     from_all = pool.distance.spread(everyone.owner, pool.points, everyone.totals(frequency))
-    from_own = pool.distance.spread(own.owner, pool.points[everyone.slot], frequency)
+    from_own = pool.distance.spread(voice, pool.points[everyone.slot], frequency)
     from_others = from_all[everyone.slot] - from_own
-    usual = sum_by(own.owner, frequency * from_others, len(voices))
+    usual = sum_by(voice, frequency * from_others, len(voices))
     panel = ratings.real(np.bincount(voice_group, minlength=ratings.n_groups))
     items = ratings.items[ratings.group]
-    deviation = items * ratings.by_unit((from_others[own.slot] - usual[voice]) / rated[voice])
+    deviation = items * ratings.by_unit(((from_others - usual[voice]) / rated)[own.slot])
     mean = sum_by(voice_group, usual, ratings.n_groups)[ratings.group]
     expected = items * (mean + deviation) / (panel * (panel - 1))[ratings.group]
     return pool.drawn_at_random()._replace(expected=expected)

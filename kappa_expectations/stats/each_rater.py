@@ -12,8 +12,8 @@ import numpy as np
 from kappa_expectations.model.arrays import ranges, sum_by
 from kappa_expectations.model.ratings import Ratings, paired
 from kappa_expectations.model.score_sums import ScoreSums
+from kappa_expectations.model.summing import score_sums
 from kappa_expectations.stats.regrouping import merged_pairs
-from kappa_expectations.stats.summing import score_sums
 
 _RATINGS_AT_A_TIME = 200_000
 _MOST_LABELS_TO_TABULATE = 12

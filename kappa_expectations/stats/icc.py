@@ -9,12 +9,12 @@ from scipy.special import fdtri
 from kappa_expectations.model.arrays import Reals
 from kappa_expectations.model.rated import Sample
 from kappa_expectations.model.ratings import Ratings
+from kappa_expectations.model.summing import score_sums
 from kappa_expectations.stats.anova import Anova, dispersion, kurtosis_of_items
 from kappa_expectations.stats.distances import Distance
 from kappa_expectations.stats.estimates import TINY, Estimates, Level
 from kappa_expectations.stats.rounding import ROUNDING, is_constant
 from kappa_expectations.stats.sampled_raters import end_for_sampled_raters
-from kappa_expectations.stats.summing import score_sums
 
 # For normal scores, a chance disagreement picked in proportion to its size is 3 times the mean.
 _UNSEEN_DISAGREEMENT = 3

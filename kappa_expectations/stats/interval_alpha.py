@@ -8,13 +8,13 @@ from kappa_expectations.model.arrays import Reals
 from kappa_expectations.model.rated import Sample
 from kappa_expectations.model.ratings import Ratings
 from kappa_expectations.model.score_sums import ITEM, SIZE, SPREAD, SQUARES, TOTAL, ScoreSums
+from kappa_expectations.model.summing import score_sums
 from kappa_expectations.stats import chance
 from kappa_expectations.stats.corrected import Corrected
 from kappa_expectations.stats.distances import NOMINAL, Distance
 from kappa_expectations.stats.estimates import Estimates
 from kappa_expectations.stats.interval import Disagreement, with_interval
 from kappa_expectations.stats.rounding import is_constant
-from kappa_expectations.stats.summing import score_sums
 
 # Sums forget which items were drawn together, or more thinly than others.
 _ITEM_BY_ITEM = Corrected(chance.squared_gaps, without_replacement=True)

@@ -10,10 +10,10 @@ import pytest
 
 import kappa_expectations as kx
 from kappa_expectations.model.ratings import paired
+from kappa_expectations.model.summing import score_sums
 from kappa_expectations.stats.coefficients import COEFFICIENTS
 from kappa_expectations.stats.distances import NOMINAL
 from kappa_expectations.stats.interval_alpha import IntervalAlpha
-from kappa_expectations.stats.summing import score_sums
 from tests.helpers import LONG, PAIR, close, from_table, melted, panel, refusal, rows_of
 from tests.stats import naive
 
