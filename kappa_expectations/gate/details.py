@@ -23,6 +23,7 @@ _MOST_TABLE_LABELS = 50
 _MOST_LABELS = 200
 _MOST_CONFUSIONS = 20
 _MOST_RATERS = 100
+_UNITS_AT_A_TIME = 1 << 17
 
 
 def unmeasured(check: Check, problems: Sequence[Problem]) -> Result:
@@ -82,7 +83,8 @@ def _with_labels(result: Result, evidence: Evidence) -> Result:
     if compounds(evidence.labels):
         return _with_labels_inside(result, evidence)
     ratings, n_labels = evidence.ratings, len(evidence.labels)
-    use = np.bincount(ratings.label, ratings.weight[ratings.unit], n_labels)
+    blocks = ratings.blocks(_UNITS_AT_A_TIME)
+    use = np.sum([np.bincount(b.label, b.per_rating(b.weight), n_labels) for b in blocks], axis=0)
     shown = np.sort(np.argsort(-use, kind="stable")[:_MOST_TABLE_LABELS])
     labels = [evidence.labels[at] for at in shown]
     result = replace(result, labels=labels, n_labels=n_labels)
