@@ -3,6 +3,7 @@
 `python -m benchmarks.command 0.1` runs at a tenth of the size.
 """
 
+import compileall
 import json
 import math
 import subprocess
@@ -12,6 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import kappa_expectations
 from benchmarks.files import feeds, two_raters
 from benchmarks.timing import Row
 
@@ -88,6 +90,8 @@ def rows(scale: float = 1) -> Iterator[Row]:
     def size(millions: int) -> tuple[int, str]:
         return round(millions * scale * 1e6), f"{millions * scale:g}M rows"
 
+    # As pip has done for the peers.
+    compileall.compile_dir(Path(kappa_expectations.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory(prefix="kappa-bench-") as name:
         folder = Path(name)
         yield from _compared("2,000 rows", two_raters(folder / "a.csv", 2000), "1.5x", "")

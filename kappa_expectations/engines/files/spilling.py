@@ -19,14 +19,14 @@ from kappa_expectations.model.keys import as_keys
 MOST_ROWS_HELD = 500_000
 _BUCKETS = 256
 _ROWS_IN_A_RUN = 400_000
-_ROWS_AT_A_TIME = 250_000
+# Few enough that their keys' hash table stays in the processor's cache.
+_ROWS_AT_A_TIME = 125_000
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 # Letter case, zeros and dots do not count, so 7.0 meets 7, and so do keys that nearly match.
 _BYTE_HASHES = np.random.default_rng(0).integers(0, _BUCKETS, 256, np.uint8)
 _BYTE_HASHES[[ord("0"), ord(".")]] = 0
 _BYTE_HASHES[ord("A") : ord("Z") + 1] = _BYTE_HASHES[ord("a") : ord("z") + 1]
-_HASHED = _BYTE_HASHES.tobytes()
 
 T = TypeVar("T")
 
@@ -127,6 +127,8 @@ def _text_hashes(keys: pa.Array) -> Ints:
     _, offsets, data = keys.buffers()
     if not len(keys) or data is None:
         return np.zeros(len(keys), np.uint8)
-    hashes = np.frombuffer(b"\0" + data.to_pybytes().translate(_HASHED), np.uint8)
-    ends = np.frombuffer(offsets, np.int64, len(keys) + 1, keys.offset * 8)
-    return np.diff(hashes.cumsum(dtype=np.uint8)[ends])
+    starts = np.frombuffer(offsets, np.int64, len(keys) + 1, keys.offset * 8)
+    # A last zero gives a null at the end somewhere to start. Any bucket will do for nulls.
+    hashes = np.zeros(starts[-1] + 1, np.uint8)
+    _BYTE_HASHES.take(np.frombuffer(data, np.uint8, starts[-1]), out=hashes[:-1], mode="wrap")
+    return np.add.reduceat(hashes, starts[:-1], dtype=np.uint8)
