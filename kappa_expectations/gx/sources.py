@@ -49,7 +49,7 @@ def open_batch(batch: Any, domain: Mapping[str, Any], request: Request) -> Itera
             _held(batches[at], records, layout.required(at), layout.optional(at), layout.place(at))
             for at, records in enumerate(feeds)
         ]
-        unfiltered = _held(batch, unfiltered, layout.feeds[0].keys, (), layout.place(0))
+        unfiltered = _held(batch, unfiltered, layout.unfiltered_columns, (), layout.place(0))
     yield MemorySource(feeds[0], tuple(feeds[1:]), unfiltered)
 
 

@@ -94,6 +94,14 @@ def test_as_of_is_a_suite_parameter(host):
     assert not batch.validate(check, expectation_parameters={"day": None}).success
 
 
+def test_as_of_and_a_row_condition_work_across_data_sources(host, on_pandas):
+    elsewhere = named(on_pandas, "c", revised(C, A), data_source=on_pandas.source.name)
+    options = {"order_column": "seen", "as_of": "2027-01-08", "row_condition": Column("id") < 30}
+    check = gate(named(host, "b", B), elsewhere, **options)
+    [result] = run_all(host.batch(revised(A, B)), [check])
+    assert result.result["observed_value"] == pytest.approx(FLEISS)
+
+
 def test_a_cutoff_in_the_row_condition_cuts_off_every_feed(host):
     late = pd.concat([C.assign(seen=1), A.assign(seen=9)])
     feeds = named(host, "b", B), named(host, "c", late, order_column="seen")
