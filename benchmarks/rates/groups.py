@@ -139,7 +139,8 @@ def main():
     each = replace(RULE, group_rule="each")
     for name, batches in healthy().items():
         before = max(failure_rate(batch, each, 100) for batch in batches)
-        row(name, before, max(map(failure_rate, batches)))
+        n_batches = max(BATCHES, 4 * BATCHES // len(batches))
+        row(name, before, max(failure_rate(batch, RULE, n_batches) for batch in batches))
     at_minimum = partial(segments, Panel(), 300, 0.6)
     lenient = [replace(rule, gate_on="upper_bound") for rule in (each, RULE)]
     row("300 lognormal at 0.6, `upper_bound`", *(failure_rate(at_minimum, r) for r in lenient))

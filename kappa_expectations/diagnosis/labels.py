@@ -53,8 +53,8 @@ def _confused_pairs(table: Table, most: int) -> list[tuple[int, int, float]]:
     off = table.first != table.second
     low = np.minimum(table.first, table.second)[off].astype(np.int64)
     ids, pairs = dense_ids(low * table.n_labels + np.maximum(table.first, table.second)[off])
-    items = sum_by(ids, table.items[off], len(pairs)).round(6)
-    top = np.argsort(-items, kind="stable")[:most]
+    items = sum_by(ids, table.items[off], len(pairs))
+    top = np.argsort(-items.round(6), kind="stable")[:most]
     return [(*divmod(int(pairs[at]), table.n_labels), float(items[at])) for at in top]
 
 
@@ -62,12 +62,12 @@ def confusions(evidence: Evidence, most: int) -> list[dict[str, Any]]:
     """The pairs of labels that are most often given to one item, with their share of that."""
     table = evidence.overall
     assert table is not None
-    disagreements = table.total - table.diagonal.sum()
+    disagreements = float(table.items[table.first != table.second].sum())
     return [
         {
             "labels": [evidence.labels[first], evidence.labels[second]],
-            "items": int(items) if items == int(items) else items,
-            "share": min(float(items / disagreements), 1.0),
+            "items": round(items) if round(items, 6).is_integer() else round(items, 6),
+            "share": round(items / disagreements, 12),
         }
         for first, second, items in _confused_pairs(table, most)
     ]

@@ -16,17 +16,22 @@ from kappa_expectations.model.wording import (
 from kappa_expectations.stats.table import Table
 
 
-def _is_stuck(table: Table) -> bool:
+def _is_stuck(table: Table, n_raters: int) -> bool:
     """One label throughout, or all but throughout, while the other side varies."""
     label = table.rows.argmax()
     own, theirs = (1 - side[label] / table.total for side in (table.rows, table.columns))
+    # In a crowd, someone is sure to see nothing but the common label.
+    if n_raters > 2 and (1 - theirs) ** table.total * n_raters > 0.05:
+        return False
     if own < 1e-12:
         return bool(table.total >= 3 and theirs > 1e-12)
     return bool(own <= 0.02 and theirs >= 0.2)
 
 
 def stuck_feed(evidence: Evidence, goal: Goal) -> Findings:
-    for rater, against, table in filter(lambda each: _is_stuck(each.table), evidence.comparisons):
+    for rater, against, table in evidence.comparisons:
+        if not _is_stuck(table, evidence.ratings.n_raters):
+            continue
         at = int(table.rows.argmax())
         yield {
             "message": sentence(

@@ -175,3 +175,16 @@ def test_with_joined_feeds_the_findings_name_only_the_vendor_at_fault(code, dama
     found = kx.agreement(feeds=feeds, column="label", key_columns=["index"])
     assert code in findings(found.details)
     assert {each["rater"] for each in found.findings if "rater" in each} == {"vendor_b"}
+
+
+def test_a_rater_of_a_few_common_items_is_not_stuck():
+    frame = panel(0, 400, 3, 2, shares=[0.9, 0.1]).astype(float)
+    frame["d"] = pd.Series(0.0, range(12))
+    frame.loc[0, "a"] = 1
+    assert "stuck_feed" not in findings(kx.agreement(frame, column_list=list(frame)).details)
+
+
+def test_two_labels_hold_all_the_disagreement():
+    frame = panel(1, 50, 7, 2, gaps=0.3)
+    [only] = kx.agreement(frame, column_list=list(frame)).details["confusions"]
+    assert only["share"] == 1
