@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,6 +13,7 @@ import pyarrow.compute as pc
 from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.votes import Votes, as_arrow, as_objects, itemised
 from kappa_expectations.model.arrays import Ints, sorted_with_order
+from kappa_expectations.model.containers import as_counts, as_lists
 from kappa_expectations.model.layouts import Wide
 from kappa_expectations.model.policy import Design, Reading
 from kappa_expectations.model.rated import Rated
@@ -48,17 +48,13 @@ class Consensus:
         """`votes` are dicts and `dissenters` are lists."""
         import pandas as pd
 
-        (label, times, ends), labels = self._tallies, self.votes.labels
-        tallies = list(zip(as_objects(labels, label).tolist(), times.tolist(), strict=True))
-        names = as_objects(self.votes.raters, self._dissenters[0]).tolist()
+        labels, (dissenters, ends) = as_objects(self.votes.labels), self._dissenters
         columns = [
-            pd.Series(as_objects(labels, self.choice.label), dtype=object),
-            as_objects(STATUSES, self.status),
+            pd.Series(labels[self.choice.label], dtype=object),
+            as_arrow(STATUSES, self.status).to_pandas(),
             self.choice.confidence,
-            pd.Series([dict(tallies[a:b]) for a, b in pairwise(ends.tolist())], dtype=object),
-            pd.Series(
-                [names[a:b] for a, b in pairwise(self._dissenters[1].tolist())], dtype=object
-            ),
+            as_counts(labels, *self._tallies),
+            as_lists(as_objects(self.votes.raters)[dissenters], ends),
         ]
         frame: pd.DataFrame = self._ids.to_pandas()
         frame = frame.assign(**dict(zip(_COLUMNS, columns, strict=True)))

@@ -83,7 +83,7 @@ def itemised(
         yield state.ids, resolve(state, layout, policy, raters)
 
 
-def as_objects(values: Sequence[Label], places: Ints) -> Any:
+def as_objects(values: Sequence[Label], places: Ints | slice = slice(None)) -> Any:
     """The values at these places, and None at -1. A whole score is an int, as a label is."""
     plain_values = [plain(value) if isinstance(value, float) else value for value in values]
     return np.array([*plain_values, None], object)[places]
