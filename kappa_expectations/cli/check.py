@@ -17,12 +17,14 @@ from kappa_expectations.cli.label_maps import label_map_files
 from kappa_expectations.cli.output import emit, write_page
 from kappa_expectations.cli.reading import inputs_of
 from kappa_expectations.cli.texts import with_texts
-from kappa_expectations.engines.files import FileSource
 from kappa_expectations.gate.documents import expectation_result, suite_result
 from kappa_expectations.gate.listing import Listing, with_disputes
-from kappa_expectations.gate.outcome import Outcome, count, evaluate
+from kappa_expectations.gate.outcome import Outcome, evaluate
 from kappa_expectations.io import Location, UnreadableFileError
+from kappa_expectations.model.reasons import DataError
+from kappa_expectations.model.states import State
 from kappa_expectations.report.results import Report
+from kappa_expectations.series.past import Past
 
 
 @click.command(cls=Sectioned)
@@ -71,23 +73,14 @@ def _judged(
     level = "SUMMARY" if suite.id_columns else "BASIC"
     listing = Listing("COMPLETE" if flags["html"] or flags["disputes"] else level, suite.id_columns)
 
-    def judge(gate: CommandGate) -> Outcome:
-        state = count(gate.source, gate.check.counted_layout)
-        outcome = judged_in_series(
-            gate.check,
-            gate.fields,
-            flags,
-            files,
-            lambda past: evaluate(gate.check, state, history=past),
-            gate.part,
-        )
+    def judge(gate: CommandGate, state: State | DataError) -> Outcome:
+        def given(past: Past | None) -> Outcome:
+            return evaluate(gate.check, state, history=past)
+
+        outcome = judged_in_series(gate.check, gate.fields, flags, files, given, gate.part)
         return with_disputes(outcome, listing, lambda: nullcontext(gate.source))
 
-    judged = [(gate, judge(gate)) for gate in suite.gates]
-    if suite.gates and isinstance(source := suite.gates[0].source, FileSource):
-        for text in (text for file in source.files for text in file.notes):
-            note(text)
-    return judged
+    return [(g, judge(g, state)) for g, state in zip(suite.gates, suite.counts(), strict=True)]
 
 
 def _reported(
@@ -114,10 +107,10 @@ def _save(suite: Suite, outcome: Outcome, project: Path) -> None:
     from kappa_expectations.gx.saving import save
 
     [gate] = suite.gates
-    assert isinstance(gate.source, FileSource)
+    assert suite.files
     try:
         folder = save(
-            FileGate(suite.name, gate.fields, gate.source, suite.id_columns), outcome, project
+            FileGate(suite.name, gate.fields, suite.files, suite.id_columns), outcome, project
         )
     except ProjectError as error:
         raise CouldNotRun(str(error)) from error

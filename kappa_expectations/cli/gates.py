@@ -1,13 +1,13 @@
 """From the files and flags of `check` to the gates that it runs."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import pyarrow as pa
 
-from kappa_expectations.cli.errors import CouldNotRun
+from kappa_expectations.cli.errors import CouldNotRun, note
 from kappa_expectations.cli.exports import open_export
 from kappa_expectations.cli.flags import given_options
 from kappa_expectations.cli.forms import FORM_FLAGS, input_fields
@@ -15,17 +15,25 @@ from kappa_expectations.cli.inputs import open_inputs
 from kappa_expectations.cli.items import Texts
 from kappa_expectations.cli.reading import Input
 from kappa_expectations.cli.texts import texts_in
+from kappa_expectations.engines.files import FileSource
 from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.documents import comparison, row_condition
+from kappa_expectations.gate.outcome import count
 from kappa_expectations.gate.rubric import question_gates
 from kappa_expectations.io import RowFilter
 from kappa_expectations.model.layouts import Wide
-from kappa_expectations.model.states import Source
+from kappa_expectations.model.reasons import DataError
+from kappa_expectations.model.states import Source, State
 
 _NOT_FOR_EXPORTS = {
-    **{"where": "--where", "ids": "--id", "text": "--text", "save_to": "--save-to"},
-    **{"sheets": "--sheet", "header": "--header", "quoting": "--quoting"},
+    "where": "--where",
+    "ids": "--id",
+    "text": "--text",
+    "sheets": "--sheet",
+    "header": "--header",
+    "quoting": "--quoting",
     "decimal_comma": "--decimal-comma",
+    "save_to": "--save-to",
 }
 
 
@@ -48,6 +56,16 @@ class Suite:
     id_columns: Sequence[str] = ()
     texts: Texts | None = None
     meta: Mapping[str, Any] = field(default_factory=dict)
+    files: FileSource | None = None
+
+    def counts(self) -> Iterable[State | DataError]:
+        """Each gate's. Gates that share their `files` are counted from one reading."""
+        if not self.files:
+            return (count(gate.source, gate.check.counted_layout) for gate in self.gates)
+        states = self.files.count_each([gate.check.counted_layout for gate in self.gates])
+        for text in (text for file in self.files.files for text in file.notes):
+            note(text)
+        return states
 
 
 def suite_of(inputs: Sequence[Input], flags: Mapping[str, Any]) -> Suite:
@@ -80,7 +98,7 @@ def _of_tables(
         part = fields["column"] if len(each) > 1 else None
         about = {**shown, **rows, **({"meta": {"question": part}} if part else {})}
         gates.append(CommandGate(check, _with_assets(fields, name, inputs) | about, source, part))
-    return Suite(name, gates, ids, texts_in(source, layout, text) if text else None)
+    return Suite(name, gates, ids, texts_in(source, layout, text) if text else None, files=source)
 
 
 def _of_export(

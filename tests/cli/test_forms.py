@@ -9,6 +9,7 @@ from itertools import combinations
 import pandas as pd
 import pytest
 
+from kappa_expectations.io import DataFile
 from tests.io.support import checked, invoke, refused, saved_as, written
 from tests.support import ROOT, real_file
 
@@ -90,6 +91,15 @@ def test_each_column_is_a_gate(feeds, tmp_path, n_feeds, on_desk):
     assert (
         pd.read_csv(tmp_path / "merged.csv")["question"].tolist() == ["label"] * 20 + ["desk"] * 20
     )
+
+
+def test_several_columns_take_one_reading(feeds, monkeypatch):
+    read, tables = [], DataFile.tables
+    monkeypatch.setattr(
+        DataFile, "tables", lambda file, *how: read.append(file) or tables(file, *how)
+    )
+    assert invoke("check", *feeds, *KEYED, "--column=desk").exit_code == 1
+    assert len(read) == len(feeds)
 
 
 def test_a_cut_feed_fails_by_name(feeds):
