@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 from kappa_expectations.cli.errors import CouldNotRun
 from kappa_expectations.cli.items import Texts
 from kappa_expectations.engines.files import FileSource
+from kappa_expectations.io.reader import as_text
 from kappa_expectations.model.keys import as_keys
-from kappa_expectations.model.layouts import Join, Layout
+from kappa_expectations.model.layouts import Join, Layout, Wide
 from kappa_expectations.model.wording import quoted
 
 
@@ -30,7 +31,10 @@ def with_texts(results: list[dict[str, Any]], texts: Texts | None) -> list[dict[
 
 
 def texts_in(source: FileSource, layout: Layout, column: str) -> Texts:
-    """An item's text is the first that any row with its id has."""
+    """An item's text is the first that any row with its id has.
+
+    With a column per rater each row is an item, so an id that has several texts gets none.
+    """
     holders = [at for at, file in enumerate(source.files) if column in file.names]
     if not holders:
         raise CouldNotRun(f"--text names {quoted(column)}, and no file has that column")
@@ -48,14 +52,17 @@ def texts_in(source: FileSource, layout: Layout, column: str) -> Texts:
                 yield _as_one_key(pa.table({"row": numbers})), table[column]
 
     def look_up(ids: pa.Table) -> list[str | None]:
-        wanted, found = _as_one_key(ids), []
+        wanted = _as_one_key(ids)
+        found: dict[str, str | None] = {}
         for at in holders:
             for key, cells in rows(at, ids.column_names):
-                text = cells.cast(pa.large_string())
-                is_wanted = pc.and_(pc.is_in(key, wanted), pc.not_equal(text, ""))
-                found.append(pa.table({"key": key, "text": text}).filter(is_wanted))
-        table = pa.concat_tables(found)
-        return list(table["text"].take(pc.index_in(wanted, table["key"])).to_pylist())
+                kept = pa.table({"key": key, "text": cells}).filter(pc.is_in(key, wanted))
+                for own, text in zip(*kept.to_pydict().values(), strict=True):
+                    if text := as_text(text):
+                        is_another = found.setdefault(own, text) != text
+                        if is_another and isinstance(layout, Wide):
+                            found[own] = None
+        return [found.get(own) for own in wanted.to_pylist()]
 
     return look_up
 

@@ -21,7 +21,7 @@ from kappa_expectations.stats.disagreement import item_disagreement
 if TYPE_CHECKING:
     import pandas as pd
 
-_ITEMS_IN_A_TABLE = 100_000
+_ITEMS_AT_A_TIME = 100_000
 
 
 @dataclass(frozen=True)
@@ -68,8 +68,8 @@ class Disputes:
 
     def to_tables(self, layout: Layout, about: pa.Table) -> Iterator[pa.Table]:
         """The same rows, some at a time. `about` has a row for each item, in place of its ids."""
-        for first in range(0, max(len(about), 1), _ITEMS_IN_A_TABLE):
-            items = np.arange(first, min(first + _ITEMS_IN_A_TABLE, len(about)))
+        for first in range(0, max(len(about), 1), _ITEMS_AT_A_TIME):
+            items = np.arange(first, min(first + _ITEMS_AT_A_TIME, len(about)))
             item, given = self.take(items)._rows(layout, as_arrow)
             columns = [*about.take(items[item]).columns, *given.values()]
             names = [*about.column_names, *given, "disagreement"]
@@ -94,9 +94,10 @@ class Disputes:
 def count_disputes(measurement: Measurement) -> int | None:
     if (evidence := measurement.evidence) is None:
         return measurement.rated.n_disputed
-    ratings = evidence.ratings
-    disputed = item_disagreement(ratings, evidence.statistic.distance) > 0
-    return round(float(ratings.weight @ disputed))
+    blocks, distance = evidence.ratings.blocks(_ITEMS_AT_A_TIME), evidence.statistic.distance
+    return round(
+        sum(float(each.weight @ (item_disagreement(each, distance) > 0)) for each in blocks)
+    )
 
 
 def find_disputes(

@@ -138,6 +138,12 @@ def test_text_is_found_by_row_number_and_past_a_filter(tmp_path):
         assert [row["text"] for row in read(tmp_path / "d.csv")] == ["en"]
 
 
+def test_an_item_is_never_shown_with_anothers_text(tmp_path):
+    path = written(tmp_path, "id,vendor_a,vendor_b,story\n1,x,x,one\n1,x,y,two\n2,y,x,three\n")
+    invoke("check", path, *PAIR, "--id=id", "--text=story", "--disputes", tmp_path / "d.csv")
+    assert [row["text"] for row in read(tmp_path / "d.csv")] == ["", "three"]
+
+
 def test_an_exports_questions_share_one_file(tmp_path):
     invoke(
         "check", ROOT / "fixtures/label_studio.json", "--min=0", "--consensus", tmp_path / "m.csv"
