@@ -14,7 +14,7 @@ from kappa_expectations.cli.gates import CommandGate, Suite, suite_of
 from kappa_expectations.cli.inputs import progress, refuse_overwriting
 from kappa_expectations.cli.items import Subject, refuse_unused_method, write_items
 from kappa_expectations.cli.label_maps import label_map_files
-from kappa_expectations.cli.output import emit, write_page
+from kappa_expectations.cli.output import emit
 from kappa_expectations.cli.reading import inputs_of
 from kappa_expectations.cli.texts import with_texts
 from kappa_expectations.gate.documents import expectation_result, suite_result
@@ -23,7 +23,6 @@ from kappa_expectations.gate.outcome import Outcome, evaluate
 from kappa_expectations.io import Location, UnreadableFileError
 from kappa_expectations.model.reasons import DataError
 from kappa_expectations.model.states import State
-from kappa_expectations.report.results import Report
 from kappa_expectations.series.past import Past
 
 
@@ -91,14 +90,9 @@ def _reported(
 ) -> int:
     results = [expectation_result(gate.check, gate.fields, outcome) for gate, outcome in judged]
     stored = suite_result(suite.name, results, str(file), file.name, suite.meta)
-    how = {name: flags[name] for name in ("output_format", "fail_on")}
-    status = emit([stored], html=None, as_list=False, **how)
-    if flags["html"]:
-        from kappa_expectations.report import page
-
-        local = {**stored, "results": with_texts(results, suite.texts)}
-        write_page(flags["html"], page.render(Report.of([local], flags["fail_on"])))
-    return status
+    local = [{**stored, "results": with_texts(results, suite.texts)}] if flags["html"] else None
+    how = {name: flags[name] for name in ("output_format", "html", "fail_on")}
+    return emit([stored], as_list=False, for_page=local, **how)
 
 
 def _save(suite: Suite, outcome: Outcome, project: Path) -> None:

@@ -1,13 +1,17 @@
 """The group of commands, which loads only the one that is asked for."""
 
+import gc
+import sys
 from collections.abc import Mapping
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import click
 
 from kappa_expectations.cli.errors import CouldNotRun
 from kappa_expectations.cli.stale import remove_earlier_outputs
+from kappa_expectations.model.collector import no_collections
 from kappa_expectations.report.text import described
 
 _INTERRUPTED = 130
@@ -26,9 +30,9 @@ class Commands(click.Group):
         name, _, rest = super().resolve_command(ctx, args)
         if name is None:
             return None, None, rest
-        command = getattr(import_module(f"{__package__}.{name}"), name)
+        command = getattr(_loaded(f"{__package__}.{name}"), name)
         if not ctx.resilient_parsing and "--help" not in rest:
-            remove_earlier_outputs(command, rest)
+            remove_earlier_outputs(ctx, command, rest)
         return name, command, rest
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -42,3 +46,12 @@ class Commands(click.Group):
             raise
         except Exception as error:
             raise CouldNotRun(described(error)) from error
+
+
+def _loaded(module: str) -> ModuleType:
+    """What is imported lasts until the exit, so searching it for garbage only takes time."""
+    if module not in sys.modules:
+        with no_collections():
+            import_module(module)
+            gc.freeze()
+    return sys.modules[module]

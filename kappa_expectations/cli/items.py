@@ -106,8 +106,8 @@ def _written(
 ) -> bool:
     measured = [(s, s.measurement) for s in subjects if s.measurement and s.measurement.is_measured]
     if len(measured) < len(subjects) or not subjects:
-        what = "some gate" if measured else "nothing"
-        note(f"{path} was not written, as {what} could {'not ' * bool(measured)}be measured.")
+        what = "a gate could not" if measured else "nothing could"
+        note(f"{path} was not written, as {what} be measured.")
         return False
     each = ((subject.name, tables(subject, measurement)) for subject, measurement in measured)
     try:

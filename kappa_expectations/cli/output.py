@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 import click
 
-from kappa_expectations.cli.errors import CouldNotRun as CouldNotRun
-from kappa_expectations.cli.stale import OUTPUT as OUTPUT
+from kappa_expectations.cli.errors import CouldNotRun
+from kappa_expectations.cli.stale import OUTPUT
 from kappa_expectations.model.atomic import write_atomically
 from kappa_expectations.report.logs import inert_in_logs
 from kappa_expectations.report.results import ERROR, FAILED, PASSED, SEVERITIES, Report
@@ -56,8 +56,12 @@ def emit(
     html: Path | None,
     fail_on: str,
     as_list: bool,
+    for_page: list[dict[str, Any]] | None = None,
 ) -> int:
-    """Report GX suite validation results, and return the exit status."""
+    """Report GX suite validation results, and return the exit status.
+
+    `for_page` are the same results with what only the local page may show.
+    """
     report = Report.of(results, fail_on)
     if output_format == "json":
         stored = [_publishable(result) for result in results]
@@ -68,7 +72,7 @@ def emit(
     if html:
         from kappa_expectations.report import page
 
-        write_page(html, page.render(report))
+        write_page(html, page.render(Report.of(for_page, fail_on) if for_page else report))
     return _EXIT_STATUSES[report.status]
 
 

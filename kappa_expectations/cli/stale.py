@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import click
@@ -19,7 +20,9 @@ _OUR_START = re.compile(
 PARQUET_MARK = "written by kappa-expectations"
 
 
-def remove_earlier_outputs(command: click.Command, arguments: Sequence[str]) -> None:
+def remove_earlier_outputs(
+    ctx: click.Context, command: click.Command, arguments: Sequence[str]
+) -> None:
     """Even where the arguments are wrong, which is why only files of our own making are removed:
     an output flag that lacks its value takes the name of an input."""
     given = command.make_context(
@@ -31,9 +34,16 @@ def remove_earlier_outputs(command: click.Command, arguments: Sequence[str]) -> 
             path = output.resolve()
             try:
                 if _is_ours(path) and not any(map(path.is_relative_to, inputs)):
+                    ctx.call_on_close(partial(_restore_mode, path, path.stat().st_mode))
                     path.unlink()
             except OSError as error:
                 raise CouldNotRun(f"{output} could not be replaced: {error.strerror}") from error
+
+
+def _restore_mode(path: Path, mode: int) -> None:
+    """A page that was kept private stays so."""
+    if path.exists():
+        path.chmod(mode)
 
 
 def _is_ours(path: Path) -> bool:

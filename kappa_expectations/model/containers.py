@@ -1,13 +1,12 @@
 """Python lists and dicts for the runs of an array, made in bulk. Run i is ends[i]:ends[i + 1]."""
 
-import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
 from kappa_expectations.model.arrays import Ints, combined_ids, count_keys
+from kappa_expectations.model.collector import no_collections
 
 
 def as_lists(values: Any, ends: Ints) -> Any:
@@ -16,7 +15,7 @@ def as_lists(values: Any, ends: Ints) -> Any:
     [['a', 'b'], [], ['c']]
     """
     lists = np.empty(len(ends) - 1, object)
-    with _no_collections():
+    with no_collections():
         for runs, places in _by_length(ends):
             lists[runs] = np.fromiter(values[places].tolist(), object, len(runs))
     return lists
@@ -46,15 +45,3 @@ def _by_length(ends: Ints) -> Iterator[tuple[Ints, Ints]]:
     for length in count_keys(lengths)[0]:
         runs = (lengths == length).nonzero()[0]
         yield runs, ends[runs, None] + np.arange(length)
-
-
-@contextmanager
-def _no_collections() -> Iterator[None]:
-    """So many new lists would have the collector search the whole heap, again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

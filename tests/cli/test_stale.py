@@ -45,3 +45,11 @@ def test_an_input_that_a_flag_took_for_its_value_is_kept(tmp_path, flag):
     labels = written(tmp_path, CLEAN)
     refused(flag, labels, *PAIR)
     assert labels.read_text() == CLEAN
+
+
+def test_a_new_page_is_as_private_as_the_old_one(tmp_path):
+    page = tmp_path / "page.html"
+    invoke("check", written(tmp_path, CLEAN), *PAIR, "--html", page)
+    page.chmod(0o600)
+    assert invoke("check", written(tmp_path, CLEAN), *PAIR, "--html", page).exit_code == 0
+    assert page.stat().st_mode & 0o777 == 0o600
