@@ -89,6 +89,8 @@ def _of_tables(
         raise CouldNotRun("--id goes with a column per rater; --item or --key names these items")
     if text and not (flags["html"] or flags["disputes"]):
         raise CouldNotRun("--text needs --html or --disputes, as no other output shows it")
+    if flags["table"] and flags["consensus"]:
+        raise CouldNotRun("--consensus needs items, and a --table has only their counts")
     if len(checks) > 1 and flags["save_to"]:
         raise CouldNotRun("--save-to saves one gate; give it one --column at a time")
     source = open_inputs(inputs, checks, keep, [*ids, *filter(None, [text])])

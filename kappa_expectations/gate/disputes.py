@@ -15,7 +15,7 @@ from kappa_expectations.model.layouts import Layout, Long
 from kappa_expectations.model.rated import Rated
 from kappa_expectations.model.ratings import Ratings
 from kappa_expectations.model.states import Source
-from kappa_expectations.model.values import Label, UnsupportedValueError, plain
+from kappa_expectations.model.values import Label, UnsupportedValueError, meaning, plain
 from kappa_expectations.stats.disagreement import item_disagreement
 
 if TYPE_CHECKING:
@@ -122,7 +122,12 @@ def _disputed(ids: pa.Table, rated: Rated, whole: Measurement, most: int | None)
     disagreement = item_disagreement(ratings, whole.statistic.distance, sample)
     cutoff = np.sort(disagreement)[-most] if most and most < len(disagreement) else 0
     units = ((disagreement > 0) & (disagreement >= cutoff)).nonzero()[0]
-    votes = Votes(ids.take(rated.source_units[units]), ratings.take(units), rated.raters, labels)
+    ratings, declared = ratings.take(units), whole.check.policy.labels
+    if not labels and declared and isinstance(meaning(declared[0]), str):
+        # Words were scored by their places on the scale.
+        labels = declared
+        ratings = replace(ratings, label=ratings.label.astype(int), n_labels=len(labels))
+    votes = Votes(ids.take(rated.source_units[units]), ratings, rated.raters, labels)
     disputes = Disputes(votes, disagreement[units])
     return disputes.worst_first(most) if most else disputes
 

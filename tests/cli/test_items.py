@@ -164,3 +164,10 @@ def test_an_exports_questions_share_one_file(tmp_path):
 def test_flags_that_cannot_apply_are_refused(tmp_path, monkeypatch, flags, words):
     monkeypatch.chdir(tmp_path)
     assert words in refused(written(tmp_path, CLEAN), *PAIR, *flags)
+
+
+def test_a_confusion_table_has_no_items_to_merge(tmp_path):
+    table = written(tmp_path, ",y,n\ny,20,5\nn,10,15\n")
+    assert "only their counts" in refused(
+        table, "--table", "--min=0", "--consensus", tmp_path / "m.csv"
+    )

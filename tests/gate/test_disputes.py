@@ -83,3 +83,9 @@ def test_excluding_unexpected_values_leaves_only_the_ids():
     )
     for listed in ("unexpected_index_list", "partial_unexpected_index_list"):
         assert result.result[listed] == [{"id": "a"}, {"id": "c"}, {"id": "e"}]
+
+
+def test_words_that_were_taken_as_scores_are_listed_as_words():
+    frame = {"a": ["low", "high", "mid"], "b": ["low", "low", "high"]}
+    export = kx.disputed_items(frame, **PAIR, coefficient="icc3", labels=["low", "mid", "high"])
+    assert export.values.tolist() == [[1, "high", "low", 4], [2, "mid", "high", 1]]
