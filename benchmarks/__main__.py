@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-PARTS = ("functions", "expectation", "command", "engines", "wide", "sets", "questions")
+PARTS = ("functions", "expectation", "command", "engines", "wide", "sets", "questions", "consensus")
 
 
 def duration(seconds):
