@@ -26,10 +26,10 @@ def crowd(data):
 
 def rows():
     ten_million = {
-        "integers": (lambda: inputs.frame(inputs.codes(10**7)), "10x", "1x"),
-        "categoricals": (lambda: inputs.words(10**7, "category"), "50x", "1x"),
-        "Arrow strings": (lambda: inputs.words(10**7), "3.5x", "0.63x"),
-        "object strings": (lambda: inputs.words(10**7, object), "3x", "0.63x"),
+        "integers": (lambda: inputs.frame(inputs.codes(10**7)), "15x", "1x"),
+        "categoricals": (lambda: inputs.words(10**7, "category"), "130x", "1x"),
+        "Arrow strings": (lambda: inputs.words(10**7), "5.5x", "1x"),
+        "object strings": (lambda: inputs.words(10**7, object), "15x", "1x"),
     }
     for kind, (make, target, group_by_target) in ten_million.items():
         data = make()
@@ -50,7 +50,7 @@ def rows():
 
     data = inputs.frame(inputs.codes(10**6, 5))
     others = {"statsmodels": partial(peers.fleiss, data)}
-    yield beside("Fleiss, 1M items x 5", partial(panel, data), others, "25x")
+    yield beside("Fleiss, 1M items x 5", partial(panel, data), others, "100x")
     ours = partial(panel, data, coefficient="krippendorff_alpha")
     yield beside("alpha, 1M items x 5", ours, {"krippendorff": partial(peers.alpha, data)}, "25x")
 
@@ -61,3 +61,7 @@ def rows():
     data = inputs.scores(200_000, 3)
     ours = partial(panel, data, coefficient="icc2")
     yield beside("ICC, 200,000 items x 3", ours, {"pingouin": peers.icc2(data)}, "20x")
+
+    data = inputs.frame(inputs.codes(1_500_000, 20, accuracy=0.5))
+    others = {"statsmodels": partial(peers.fleiss, data)}
+    yield beside("Fleiss, 1.5M distinct rows x 20", partial(panel, data), others, "1x")

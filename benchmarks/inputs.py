@@ -40,6 +40,16 @@ def crowd(n_ratings, n_raters):
     return pd.DataFrame(ratings).sample(frac=1, random_state=0).reset_index(drop=True)
 
 
+def feeds(n_items, n_revisions=1):
+    """Three shuffled feeds, in which each revision has its own number in `seen`."""
+    rows = {"id": np.tile(np.arange(n_items), n_revisions)}
+    rows["seen"] = np.arange(n_revisions).repeat(n_items)
+    return {
+        name: pd.DataFrame({**rows, "label": labels}).sample(frac=1, random_state=ord(name))
+        for name, labels in zip("abc", codes(n_items * n_revisions, 3), strict=True)
+    }
+
+
 def scores(n_items, n_raters):
     rng = np.random.default_rng(2)
     truth = rng.normal(size=n_items)

@@ -1,5 +1,7 @@
 """The ways that people measure agreement today."""
 
+from functools import reduce
+
 import duckdb
 import krippendorff
 import numpy as np
@@ -28,22 +30,32 @@ def value_counts(data):
 
 
 def group_bys(data):
-    """Bare counts of the same pandas frame."""
+    """Bare counts of the same pandas frame, with any conversion that they need."""
     connection = duckdb.connect()
     connection.register("data", data)
     query = "SELECT a, b, count(*) FROM data GROUP BY a, b"
-    # Polars is given its own frame for free, unless Python strings have to be read to make it.
-    own = None if data["a"].dtype == object else pl.from_pandas(data)
     return {
         "DuckDB GROUP BY": lambda: connection.sql(query).fetchall(),
-        "Polars group_by": lambda: (
-            (pl.from_pandas(data) if own is None else own).group_by("a", "b").len()
-        ),
+        "Polars group_by": lambda: pl.from_pandas(data).group_by("a", "b").len(),
     }
 
 
 def fleiss(data):
     return inter_rater.fleiss_kappa(inter_rater.aggregate_raters(data.to_numpy())[0])
+
+
+def merged_fleiss(feeds):
+    columns = (
+        feed[["id", "label"]].rename(columns={"label": name}) for name, feed in feeds.items()
+    )
+    merged = reduce(lambda a, b: a.merge(b, "outer", "id", validate="1:1"), columns)
+    return fleiss(merged[list(feeds)])
+
+
+def merged_as_of(feeds, moment):
+    known = {name: feed[feed["seen"] <= moment].sort_values("seen") for name, feed in feeds.items()}
+    latest = {name: feed.drop_duplicates("id", keep="last") for name, feed in known.items()}
+    return merged_fleiss(latest)
 
 
 def alpha(data):

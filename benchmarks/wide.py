@@ -69,6 +69,10 @@ def worst_segment_in_pandas(data):
     return ((agreed - by_chance) / (1 - by_chance)).min()
 
 
+def joined(feeds, **options):
+    return kx.agreement(feeds=feeds, column="label", key_columns=["id"], **options).value
+
+
 def explained(data):
     found = kx.cohen_kappa(data["a"], data["b"])
     assert found.findings
@@ -106,6 +110,11 @@ def cases(n):
     yield "10,000 segments", segmented, worst_segment, {"groupby": worst_segment_in_pandas}
     raters = inputs.frame(inputs.codes(n // 10, 50))
     yield "50 rater columns, a tenth of the rows", raters, panel, {"statsmodels": peers.fleiss}
+    plain = {"merge + statsmodels": peers.merged_fleiss}
+    yield "three feeds, a third of the rows each", inputs.feeds(n // 3), joined, plain
+    ours = partial(joined, order_column="seen", as_of=1)
+    plain = {"sort + merge + statsmodels": partial(peers.merged_as_of, moment=1)}
+    yield "three feeds of revisions, as of one", inputs.feeds(n // 9, 3), ours, plain
     workers = inputs.crowd(n, 100_000)
     yield "100,000 workers", workers, crowd, {"groupby + krippendorff": peers.crowd_alpha}
     ours = partial(panel, coefficient="krippendorff_alpha", level="interval")
@@ -121,4 +130,5 @@ def rows():
     for n in (10**6, 10**7):
         for name, data, ours, plain in cases(n):
             others = {peer: partial(work, data) for peer, work in plain.items()}
-            yield beside(f"{name}, {n // 10**6}M", partial(ours, data), others, "1x")
+            target = "3x" if name == "10,000 segments" else "1x"
+            yield beside(f"{name}, {n // 10**6}M", partial(ours, data), others, target)

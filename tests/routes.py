@@ -1,7 +1,15 @@
 """The sizes at which a route changes, so that a few hundred rows can take every route."""
 
 from kappa_expectations.engines.files import source, spilling
-from kappa_expectations.engines.memory import adding, condensing, short_text, summing, threads
+from kappa_expectations.engines.memory import (
+    adding,
+    condensing,
+    short_text,
+    summing,
+    tallying,
+    threads,
+    whole_numbers,
+)
 from kappa_expectations.engines.query import algebra, fetching, sums
 from kappa_expectations.io import grid, json_text, parquet, reader, records
 from kappa_expectations.resolve import grid as grid_reading
@@ -25,6 +33,8 @@ SMALL = [
     (words, "_FEWEST_WORDS", 2),
     (short_text, "_FEWEST_ROWS", 10),
     (short_text, "_SAMPLE", 5),
+    (tallying, "_MOST_BINS", 20),
+    (whole_numbers, "_WIDEST_SPAN", 3),
     (threads, "_FEWEST_ROWS_FOR_THREADS", 100),
     (algebra, "ROWS_IN_A_BATCH", 37),
     (fetching, "SMALL_STATE", 10),

@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack, nullcontext
 from dataclasses import replace
+from functools import cache
 
 import pandas as pd
 import pytest
@@ -55,10 +56,15 @@ def resize(size, monkeypatch):
         monkeypatch.setattr(module, name, small)
 
 
-def assert_conforms(name, size, monkeypatch, open_source):
+@cache
+def prepared(name):
     frames, fields, expected = SCENARIOS[name]()
     check = check_of(fields)
-    whole = result_of(held("frame", frames, check, None), check)
+    return frames, check, expected, result_of(held("frame", frames, check, None), check)
+
+
+def assert_conforms(name, size, monkeypatch, open_source):
+    frames, check, expected, whole = prepared(name)
     resize(size, monkeypatch)
     source = open_source(frames, check)
     result = result_of(source, check)

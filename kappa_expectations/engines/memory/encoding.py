@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from kappa_expectations.engines.memory.cells import Cells
 from kappa_expectations.engines.memory.short_text import code_short_text
+from kappa_expectations.engines.memory.whole_numbers import code_whole_numbers
 from kappa_expectations.model.arrays import Ints, combined_ids, example_rows, narrowest
 from kappa_expectations.model.arrow_types import is_text
 from kappa_expectations.model.limits import Limit
@@ -18,9 +19,6 @@ from kappa_expectations.model.reasons import DataError, Reason, data_error
 from kappa_expectations.model.states import Coded
 from kappa_expectations.model.wording import quoted
 
-# Whole numbers within this span, or a wider one that they fill, are their own codes.
-_WIDEST_SPAN = 1 << 16
-_BLOCK = 1 << 16
 _SAMPLE = 1 << 12
 
 
@@ -57,8 +55,8 @@ class Encoder(NamedTuple):
             return Encoded(np.zeros(0, np.int64), [])
         if cells.dtype.kind == "b":
             return Encoded(cells.view(np.uint8), [False, True])
-        if cells.dtype.kind in "iuf" and (small := _small_whole_numbers(cells, self.limit.most)):
-            return small
+        if cells.dtype.kind in "iuf" and (small := code_whole_numbers(cells, self.limit.most)):
+            return Encoded(*small)
         if cells.dtype.kind in "iufU" and cells.dtype != np.longdouble:
             array = pa.array(cells)
             return self._arrow(array if isinstance(array, pa.ChunkedArray) else _chunked(array))
@@ -83,12 +81,10 @@ class Encoder(NamedTuple):
             return Encoded(np.zeros(len(cells), np.uint8), [None])
         if (pa.types.is_integer(kind) or pa.types.is_boolean(kind)) and not cells.null_count:
             numbers = cells.to_numpy()
-            if (
-                small := self(numbers)
-                if kind == pa.bool_()
-                else _small_whole_numbers(numbers, self.limit.most)
-            ):
-                return small
+            if kind == pa.bool_():
+                return self(numbers)
+            if small := code_whole_numbers(numbers, self.limit.most):
+                return Encoded(*small)
         if is_text(kind) and (short := code_short_text(cells)):
             return Encoded(*short)
         if isinstance(kind, pa.BaseExtensionType):
@@ -157,33 +153,6 @@ class Encoder(NamedTuple):
             f"column {quoted(self.name)} holds {what}; each cell must be one label, so give each "
             "possible label a yes-or-no column, or each rating a row",
         )
-
-
-def _small_whole_numbers(cells: NDArray[Any], most: int) -> Encoded | None:
-    """Floats qualify too, since pandas holds whole numbers with gaps that way."""
-    lowest, highest, widest = np.inf, -np.inf, min(most - 1, max(_WIDEST_SPAN, len(cells) // 4))
-    floats = cells.dtype.kind == "f"
-    codes = np.empty(len(cells), np.int16) if floats else cells
-    for start in range(0, len(cells), _BLOCK):
-        block = cells[start : start + _BLOCK]
-        low, high = (np.fmin, np.fmax) if floats else (np.minimum, np.maximum)
-        lowest = min(lowest, low.reduce(block).item())
-        highest = max(highest, high.reduce(block).item())
-        if floats:
-            # Gaps become -1, so only numbers from 0 up can take this path.
-            filled = np.fmax(block, -1)
-            if lowest < 0 or highest >= 1 << 15:
-                return None
-            codes[start : start + _BLOCK] = filled
-            if not np.array_equal(codes[start : start + _BLOCK], filled):
-                return None
-        elif highest - lowest >= widest or highest >= 1 << 62 or lowest < -(1 << 62):
-            return None
-    if floats:
-        return Encoded(codes, [None, *range(int(max(highest, -1)) + 1)], -1)
-    first = 0 if 0 <= lowest <= 1 else int(lowest)
-    codes = codes.view(np.int64) if codes.dtype == np.uint64 else codes
-    return Encoded(codes, range(first, int(highest) + 1), first)
 
 
 def _chunked(array: pa.Array) -> pa.ChunkedArray:
