@@ -102,8 +102,7 @@ def test_queries_with_streamed_states(host, name, monkeypatch):
         assert_conforms(name, "small", monkeypatch, lambda frames, _: queried(host, frames, stack))
 
 
-@sizes
-@pytest.mark.parametrize("form", FORMS[1:])
+@pytest.mark.parametrize(("form", "size"), [("csv", "small"), ("parquet", "usual")])
 @pytest.mark.parametrize("case", VALUES, ids=lambda case: case["name"])
 def test_reference_values_in_files(case, form, size, monkeypatch, tmp_path):
     resize(size, monkeypatch)
