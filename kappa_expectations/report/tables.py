@@ -77,7 +77,7 @@ def confused_pairs(gate: Gate, most: int) -> Table | None:
 def groups(gate: Gate, most: int, *, only: str | None = None) -> Table | None:
     """With `only`, the groups of that status. A pool of small groups is shown if it failed."""
     pools = [pool for pool in gate.details.get("pools", ()) if pool.get("status") == FAILED]
-    every = [*pools, *gate.details.get("groups", ())]
+    every = [*pools, *_with_falls(gate)]
     entries = [entry for entry in every if only in (None, entry.get("status"))][:most]
     if not entries:
         return None
@@ -144,6 +144,19 @@ def figures(entry: Mapping[str, Any], gate: Gate) -> list[str]:
         phrases.interval(entry["confidence_interval"]),
         f"{entry['n_items']:,}",
     ]
+
+
+def _with_falls(gate: Gate) -> list[Mapping[str, Any]]:
+    """A group's stored status is about the thresholds, and one that drifted has failed too."""
+    falls = gate.details.get("drift", {}).get("falls", ())
+    fell = {(fall.get("kind"), fall.get("name")) for fall in falls}
+    entries = [
+        {**entry, "status": FAILED, "reasons": [*entry.get("reasons", ()), "dropped"]}
+        if (entry["kind"], entry["name"]) in fell
+        else entry
+        for entry in gate.details.get("groups", ())
+    ]
+    return sorted(entries, key=lambda entry: entry.get("status") != FAILED)
 
 
 def _group_status(entry: Mapping[str, Any]) -> str:

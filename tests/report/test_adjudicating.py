@@ -167,3 +167,18 @@ def test_hostile_text_spans_and_questions_stay_text_in_a_browser(tmp_path):
     assert [text for text in texts[:-1] if text not in seen["text"]] == []
     assert "\x1b" not in page
     assert seen["width"] <= 360
+
+
+def test_a_group_that_drifted_reads_as_failed(tmp_path):
+    def day(date, n_wrong):
+        pairs = {"steady": ["x,x", "y,y"] * 2000, "odd": ["x,x", "y,y"] * 200 + ["x,y"] * n_wrong}
+        rows = [f"{part},{pair}" for part in pairs for pair in pairs[part]]
+        path = written(tmp_path, "\n".join(["part,a,b", *rows]))
+        drift = ["--baseline=history", "--max-drop=0.1", "--history", tmp_path / "runs"]
+        flags = ["--min=0.1", "--segment-by=part", f"--date={date}"]
+        return reported(tmp_path, path, *PANEL[:2], *drift, *flags)[0]
+
+    assert day("2027-01-01", 4)[0].startswith("PASSED")
+    lines = day("2027-01-02", 150)
+    first = lines[lines.index("By segment, worst first") + 2]
+    assert re.search("odd.* FAILED: dropped", first)
