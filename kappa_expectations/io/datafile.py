@@ -14,13 +14,12 @@ from kappa_expectations.io.formats import form_of
 from kappa_expectations.io.grid import Grid
 from kappa_expectations.io.header import as_wanted
 from kappa_expectations.io.hints import way_in
+from kappa_expectations.io.items import Items
 from kappa_expectations.io.locations import Location, UnreadableFileError
 from kappa_expectations.io.numbers import DecimalCommas
 from kappa_expectations.io.parts import folder_keys
 from kappa_expectations.io.reader import Reader, ReadOptions
-from kappa_expectations.io.sieve import Sieve
-from kappa_expectations.io.totals import Tail
-from kappa_expectations.model.names import find_columns
+from kappa_expectations.model.names import candidates, find_columns
 from kappa_expectations.model.reasons import DataError, Problem, Reason
 from kappa_expectations.model.wording import counted, quoted
 
@@ -51,6 +50,7 @@ class DataFile:
             self.format, self.parts = form_of(self.location)
         self.reader = reader or self._open(self.parts[0])
         self._spellings = self._names_in(self.parts[0], self.reader)
+        self._spellings += [ROW_NUMBER] * options.numbers_rows
         self.names = as_wanted(self._spellings, wanted)
         self.numeric = ratings if by_value and isinstance(self.reader, Delimited | Grid) else ()
         self.has_decimal_commas = False
@@ -70,32 +70,31 @@ class DataFile:
 
     def require(self, columns: Sequence[str]) -> None:
         try:
-            find_columns(columns, list(filter(None, self._spellings)), quoted(self.parts[0].name))
+            find_columns(columns, self._spellings, quoted(self.parts[0].name))
         except DataError as error:
-            missing = [name for name in columns if name not in self.names]
+            missing = [name for name in columns if not candidates(name, self._spellings)]
             if not missing or not (hint := way_in(self.reader, missing) or self.hint):
                 raise
             raise DataError(*error.problems, Problem(Reason.MISSING_COLUMN, hint)) from None
 
     def tables(self, columns: Sequence[str], repetitive: Collection[str]) -> Iterator[pa.Table]:
         """At least one table, even if it has no rows."""
-        columns = list(dict.fromkeys(columns))
-        self.require(columns)
+        self.require(columns := list(dict.fromkeys(columns)))
+        is_numbered = self.options.numbers_rows and ROW_NUMBER in columns
+        stored = [name for name in columns if name != ROW_NUMBER or not is_numbered]
         commas = DecimalCommas(self.options.decimal_comma)
         n_rows = self.n_blank_rows = self.n_header_rows = 0
-        for part in self.parts:
-            reader = self.reader if part is self.parts[0] else self._open(part)
-            with explaining(part, self.options):
-                for size, cells in self._items(part, reader, columns, repetitive):
-                    for name in (name for name in self.numeric if name in cells):
-                        cells[name] = commas.with_points(cells[name])
-                    if self.options.numbers_rows:
-                        cells[ROW_NUMBER] = pa.array(np.arange(1, size + 1) + n_rows)
-                    table = pa.table({name: cells[name] for name in columns})
-                    n_rows += len(table)
-                    if self.options.on_progress:
-                        self.options.on_progress(self.location, n_rows)
-                    yield table
+        for table in (each for part in self.parts for each in self._read(part, stored, repetitive)):
+            cells = {
+                name: commas.with_points(column) if name in self.numeric else column
+                for name, column in zip(stored, table.columns, strict=True)
+            }
+            if is_numbered:
+                cells[ROW_NUMBER] = np.arange(len(table)) + n_rows + 1
+            n_rows += len(table)
+            if self.options.on_progress:
+                self.options.on_progress(self.location, n_rows)
+            yield pa.table(cells)
         with explaining(self.location, self.options):
             commas.refuse_doubt()
         self.has_decimal_commas = commas.found
@@ -107,43 +106,20 @@ class DataFile:
             return self.format(part, self.wanted, self.options)
 
     def _names_in(self, part: Location, reader: Reader) -> list[str]:
-        stored = reader.header.names
-        keys = (key for key in folder_keys(part, self.location) if key not in stored)
-        return [*stored, *keys, *[ROW_NUMBER] * self.options.numbers_rows]
+        stored = list(filter(None, reader.header.names))
+        return [*stored, *(key for key in folder_keys(part, self.location) if key not in stored)]
 
-    def _items(
-        self, part: Location, reader: Reader, columns: Sequence[str], repetitive: Collection[str]
-    ) -> Iterator[tuple[int, dict[str, pa.ChunkedArray]]]:
-        header, spellings = reader.header, self._names_in(part, reader)
-        names = as_wanted(spellings, self.wanted)
-        own = find_columns(columns, list(filter(None, spellings)), quoted(part.name))
-        stored = [name for name in columns if own[name] in header.names]
-        keys = folder_keys(part, self.location)
-        # Among only the raters' columns, nothing else could mark an item that nobody rated.
-        has_others = len(header.places(self.ratings)) < len(header.names)
-        drops_blank_rows = has_others and not self.options.numbers_rows
-        sieve = Sieve(header, self.wanted, drops_blank_rows=drops_blank_rows)
-        tail = Tail(
-            [at for at, name in enumerate(stored) if name in self.ratings],
-            [at for at in range(len(header.names)) if names[at] not in self.ratings],
-        )
-        asked = [own[name] for name in stored] or header.names[:1]
-        for block in reader.read(asked, {own[name] for name in stored if name in repetitive}):
-            items = sieve.items(block)
-            if len(table := block.table if items is None else block.table.filter(items)):
-                tail.add(table, block, items)
-                yield (
-                    len(table),
-                    dict(zip(stored, table.columns, strict=False))
-                    | {
-                        name: _constant(keys[own[name]], len(table))
-                        for name in columns
-                        if name not in stored and own[name] in keys
-                    },
-                )
-        tail.refuse_totals()
-        self.n_blank_rows += sieve.n_blank
-        self.n_header_rows += sieve.n_headers
+    def _read(
+        self, part: Location, columns: Sequence[str], repetitive: Collection[str]
+    ) -> Iterator[pa.Table]:
+        reader = self.reader if part is self.parts[0] else self._open(part)
+        own = find_columns(columns, self._names_in(part, reader), quoted(part.name))
+        keys, is_paired = folder_keys(part, self.location), self.options.numbers_rows
+        items = Items(reader, list(own.values()), self.ratings, keys, keeps_blank_rows=is_paired)
+        with explaining(part, self.options):
+            yield from items.tables({own[name] for name in columns if name in repetitive})
+        self.n_blank_rows += items.sieve.n_blank
+        self.n_header_rows += items.sieve.n_headers
 
 
 @contextmanager
@@ -159,8 +135,3 @@ def explaining(location: Location, options: ReadOptions) -> Iterator[None]:
     except (*_DAMAGE, pa.ArrowException) as error:
         cause = getattr(error, "strerror", None) or error
         raise UnreadableFileError(f"{location} cannot be read: {cause}") from error
-
-
-def _constant(value: str | None, n_rows: int) -> pa.ChunkedArray:
-    codes = pa.array(np.zeros(n_rows, np.int32), mask=np.full(n_rows, value is None))
-    return pa.chunked_array([pa.DictionaryArray.from_arrays(codes, [value or ""])])

@@ -3,16 +3,16 @@
 import csv
 import io
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
 from kappa_expectations.io.header import ROWS_SAMPLED, Header, confirmed, find_header
 from kappa_expectations.io.locations import Location, UnreadableFileError
-from kappa_expectations.io.reader import ReadOptions
+from kappa_expectations.io.reader import ReadOptions, as_utf8
 
-# Within the longest cell that the csv module takes.
-_CHARACTERS_SEARCHED = 130_000
+_CHARACTERS_SEARCHED = 100_000
 
 
 @dataclass(frozen=True)
@@ -35,16 +35,20 @@ def sniff(
     location: Location, wanted: Collection[str], options: ReadOptions
 ) -> tuple[Dialect, Header, bytes]:
     """Also the text that comes before the first item."""
-    with location.text(options.encoding) as text:
+    with io.TextIOWrapper(as_utf8(location, options.encoding), "utf-8", newline="") as text:
         top = text.read(_CHARACTERS_SEARCHED)
+        top += "".join(text.readline(_CHARACTERS_SEARCHED * 10) for _ in range(10))
+        is_whole = not text.read(1)
     if "\0" in top[:4]:
         raise UnicodeError
     found: dict[Dialect, Header] = {}
     for separator in ",;\t| ":
         dialect = Dialect(separator, options.quoting != "none")
-        rows = list(islice(dialect.rows(top), ROWS_SAMPLED))
-        # The last row may have been cut.
-        rows = rows[: max(len(rows) - (len(top) == _CHARACTERS_SEARCHED), 1)]
+        rows: list[list[str]] = []
+        # The csv module stops at a very long cell, and the last row may have been cut.
+        with suppress(csv.Error):
+            rows += islice(dialect.rows(top), ROWS_SAMPLED)
+            rows = rows if is_whole else rows[:-1] or rows
         if header := find_header(rows, wanted, options.header):
             # Any text has spaces, so they must prove more than the others.
             best = max((each.fit(wanted)[0] for each in found.values()), default=0)
@@ -56,9 +60,9 @@ def sniff(
     header = _with_unnamed_column(found[dialect], wanted, top)
     if options.header is None:
         header = confirmed(header, wanted)
-    rows = dialect.rows(top)
-    list(islice(rows, header.rows.stop))
-    return dialect, header, "".join(islice(io.StringIO(top, newline=""), rows.line_num)).encode()
+    lines = dialect.rows(top)
+    list(islice(lines, min(header.rows.stop, len(header.top))))
+    return dialect, header, "".join(islice(io.StringIO(top, newline=""), lines.line_num)).encode()
 
 
 def _with_unnamed_column(header: Header, wanted: Collection[str], top: str) -> Header:

@@ -21,7 +21,7 @@ class Parquet:
         self.schema = self.metadata.schema.to_arrow_schema()
         # pandas' index is in no other format's rows.
         index = (self.schema.pandas_metadata or {}).get("index_columns", ())
-        unnamed = {name for name in index if str(name).startswith("__index_level_")}
+        unnamed = {name for name in index if str(name).startswith("__index_level_")} - {*wanted}
         self.header = Header([name for name in self.schema.names if name not in unnamed])
 
     def read(self, columns: Sequence[str], repetitive: Collection[str]) -> Iterator[Block]:

@@ -9,7 +9,7 @@ from kappa_expectations.io.formats import form_of
 from kappa_expectations.io.grid import Grid
 from kappa_expectations.io.header import Header, Rows, as_wanted
 from kappa_expectations.io.locations import Location, UnreadableFileError
-from kappa_expectations.io.reader import ReadOptions, as_text
+from kappa_expectations.io.reader import ReadOptions, as_text, as_utf8
 from kappa_expectations.io.workbook import Workbook
 from kappa_expectations.model.confusion import as_counted_rows
 from kappa_expectations.model.values import NUMERAL
@@ -28,9 +28,9 @@ def rows_of(location: Location, options: ReadOptions) -> list[list[str]]:
     reader = kind(part, (), options)
     rows: list[Sequence[str]]
     if isinstance(reader, Delimited):
-        with part.text(options.encoding) as text:
+        with as_utf8(part, options.encoding) as stream:
             try:
-                rows = list(reader.dialect.rows(text.read(), strict=True))
+                rows = list(reader.dialect.rows(stream.read().decode(), strict=True))
             except csv.Error as error:
                 raise UnreadableFileError(f"its quotes do not pair up ({error})") from None
     elif isinstance(reader, Workbook):

@@ -1,7 +1,7 @@
 """Leave out the rows that are not items: blank ones, and the header when it comes again."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,64 +14,71 @@ from kappa_expectations.model.names import folded
 from kappa_expectations.model.wording import quoted
 
 _BLANK = r"^\s*$"
+_COLUMNS_COMPARED = 50
 
 
 class Sieve:
-    def __init__(self, header: Header, wanted: Collection[str], *, drops_blank_rows: bool) -> None:
+    """`places` are those of the columns that are read."""
+
+    def __init__(self, header: Header, places: Sequence[int], *, drops_blank_rows: bool) -> None:
         self.drops_blank_rows = drops_blank_rows
-        self.n_blank = self.n_headers = 0
-        self.header_rows = [_folded(header.names)] if header.rows else []
-        self.header_rows += [_folded(header.top[at]) for at in header.rows[1 : len(header.top)]]
+        self.n_blank = self.n_headers = self._n_named = 0
+        # These and the first few are enough to know a header by, however wide it is.
+        self.places = sorted({*places, *range(len(header.names))[:_COLUMNS_COMPARED]})
+        rows = [header.names, *header.top[header.rows.start + 1 : header.rows.stop]]
+        self._rows = [self._cells(row) for row in rows if len(row) > self.places[-1]]
         # A name that could also be a label says nothing of its row.
-        telling = [
-            at
-            for at, name in enumerate(header.names)
-            if name.strip() and not header.is_like_data(header.names, at)
-        ]
-        self.places = [at for at in header.places(wanted) if at in telling]
-        self.places = self.places if len(self.places) > 1 else telling
-        cells = {cell for row in self.header_rows for cell in row if cell and self.places}
-        names = "|".join(re.escape(cell).replace(r"\ ", r"[\s_-]+") for cell in cells)
-        self.pattern = rf"(?i)^\s*(?:{names})?\s*$"
+        named = (at for at in self.places if header.names[at].strip())
+        if not header.rows or all(header.is_like_data(header.names, at) for at in named):
+            self._rows = []
+        self._is_all_read = len(self.places) == len(places)
+        cells = (re.escape(cell) for row in self._rows for cell in row if cell)
+        names = "|".join(cells).replace(r"\ ", r"[\s_-]+")
+        self._name, self._odd = (rf"(?i)^\s*(?:{names}){each}\s*$" for each in ("", "?"))
 
     def items(self, block: Block) -> pa.Array | None:
         """Which rows are items, or None if they all are."""
-        if not block.whole or not (odd := _rows_matching(block.table, self.pattern)):
+        if self._rows and self._is_all_read:
+            named = _rows_matching(block.table.select([0]), self._name)
+            self._n_named += named.true_count - block.table[0].null_count if named else 0
+        if not block.whole or not (odd := _rows_matching(block.table, self._odd)):
             return None
         whole = block.whole(pc.indices_nonzero(odd))
         dropped = _rows_matching(whole, _BLANK) if self.drops_blank_rows else None
         self.n_blank += dropped.true_count if dropped else 0
-        if self.header_rows and self.places and (heads := self._headers(whole)):
+        if self._rows and (heads := self._headers(whole)):
             self.n_headers += heads.true_count
             dropped = pc.or_(dropped, heads) if dropped else heads
         return pc.invert(pc.replace_with_mask(odd, odd, dropped)) if dropped else None
 
+    def refuse_doubt(self) -> None:
+        if 0 < self.n_headers < self._n_named:
+            raise UnreadableFileError(
+                f"the columns' names are labels too, so a row {quoted(', '.join(self._rows[0]))} "
+                "may be an item or the header again; rename the columns"
+            )
+
     def _headers(self, whole: pa.Table) -> pa.Array | None:
-        telling = whole.select(self.places)
-        if not (named := _rows_matching(telling, self.pattern)):
-            return None
-        if blank := _rows_matching(telling, _BLANK):
-            named = pc.and_not(named, blank)
-        if not named.true_count:
+        near = whole.select(self.places)
+        named, blank = (_rows_matching(near, pattern) for pattern in (self._odd, _BLANK))
+        named = pc.and_not(named, blank) if blank else named
+        if not named or not named.true_count:
             return None
         columns = (column.to_pylist() for column in whole.filter(named).columns)
         found = pa.array([self._is_header(row) for row in zip(*columns, strict=True)])
         return pc.replace_with_mask(named, named, found)
 
     def _is_header(self, row: Sequence[str]) -> bool:
-        cells = [folded(row[at]) for at in self.places]
-        if any(cells == [each[at] for at in self.places] for each in self.header_rows):
-            return True
-        if len({*cells} & {*self.header_rows[0]} - {""}) == len(cells) > 1:
+        cells = self._cells(row)
+        if cells not in self._rows and all(cells) and sorted(cells) == sorted(self._rows[0]):
             raise UnreadableFileError(
                 f"the row {quoted(', '.join(row))} is the header with its columns in another "
                 "order; put the rows below it in a file of their own, and give the folder"
             )
-        return False
+        return cells in self._rows and any(cells)
 
-
-def _folded(row: Sequence[str]) -> list[str]:
-    return list(map(folded, row))
+    def _cells(self, row: Sequence[str]) -> list[str]:
+        return [folded(row[at]) for at in self.places]
 
 
 def _rows_matching(table: pa.Table, pattern: str) -> pa.Array | None:

@@ -130,3 +130,40 @@ def test_a_full_disk_leaves_the_project_as_it_was(tmp_path, project, monkeypatch
     monkeypatch.setattr(shutil, "copyfile", filling_up)
     assert "No space left" in refused(written(tmp_path, CLEAN), *PAIR, "--save-to", project)
     assert contents(project) == before
+
+
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        (
+            CLEAN.partition("\n")[2],
+            ["--header", "none", "--column", "2", "--column", "3", "--min", "0.3"],
+        ),
+        (CLEAN.replace("\n0,", "\nId,One,Two\n0,"), [*PAIR, "--header", "1-2"]),
+        (CLEAN.replace("\n7,", '\n"7,'), [*PAIR, "--quoting", "none"]),
+    ],
+    ids=["no header", "two header rows", "plain quotes"],
+)
+def test_the_reading_flags_are_saved(tmp_path, saved_result, text, flags):
+    assert saved_result([written(tmp_path, text)], flags)["observed_value"] == pytest.approx(KAPPA)
+
+
+def test_three_feeds_run_as_they_were_checked(tmp_path, saved_result):
+    feeds = [FRAME.assign(Label=FRAME[name]) for name in ("vendor_a", "vendor_b", "vendor_b")]
+    feeds[0]["Label"] = feeds[0]["Label"].replace("None", "no")
+    paths = [saved_as(tmp_path, feed, f"{n}.csv") for n, feed in zip("xyz", feeds, strict=True)]
+    flags = ["--key", "id", "--column", "label", "--label-map-for", "x", "no=None", "--min", "0.3"]
+    # Four of six ordered pairs differ on 15 items, and the labels' shares are 17/30 and 13/30.
+    assert saved_result(paths, flags)["observed_value"] == pytest.approx(1 - 0.2 / (442 / 900))
+
+
+def test_what_pandas_cannot_read_is_not_saved(tmp_path):
+    written(tmp_path, CLEAN, "parts/0.csv")
+    table = written(tmp_path, ",x,y\nx,20,5\ny,10,15\n", "table.csv")
+    for arguments in (
+        [tmp_path / "parts", *PAIR],
+        [tmp_path / "parts" / "*.csv", *PAIR],
+        [table, "--table", "--min", "0.3"],
+    ):
+        assert "cannot read" in refused(*arguments, "--save-to", tmp_path / "project")
+    assert not (tmp_path / "project").exists()

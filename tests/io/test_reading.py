@@ -1,4 +1,5 @@
 import gzip
+import os
 
 import pandas as pd
 import pytest
@@ -87,10 +88,22 @@ def test_a_file_that_is_not_there_gives_no_verdict(tmp_path):
     assert "No such file" in refused(tmp_path / "absent.csv", *PAIR)
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
 def test_another_encoding_can_be_named(tmp_path, encoding):
-    path = written(tmp_path, CLEAN.replace("None", "né").encode(encoding))
+    text = "\ufeff" * encoding.endswith("le") + CLEAN.replace("None", "né")
+    assert_clean(path := written(tmp_path, text.encode(encoding)), "--encoding", encoding)
     assert checked(path, *PAIR, "--encoding", encoding)["labels"] == ["007", "né"]
+
+
+@pytest.mark.parametrize("row", [0, 7])
+def test_a_cell_may_be_very_long(tmp_path, row):
+    assert_clean(written(tmp_path, CLEAN.replace(f"\n{row},", f'\n"{"word " * 60_000}",')))
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_refused(tmp_path):
+    os.mkfifo(tmp_path / "a.csv")
+    assert "it is a pipe" in refused(tmp_path / "a.csv", *PAIR)
 
 
 def test_decimal_commas_are_read_in_scores_and_left_in_labels(tmp_path):

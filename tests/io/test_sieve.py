@@ -71,3 +71,13 @@ def test_labels_that_are_the_raters_names_stay_items(tmp_path):
         saved_as(tmp_path, frame, "a.csv"), "--column", "A", "--column", "B", "--min", 0
     )
     assert found["confusion_matrix"] == [[20, 5], [10, 15]]
+
+
+def test_such_labels_are_not_dropped_when_they_first_come_far_down(tmp_path):
+    rows = [("id", "A", "B"), *enumerate(["tie"] * 300), (300, "A", "A"), (301, "A", "B")]
+    rows, flags = (
+        [(*row, "tie")[:3] for row in rows],
+        ["--column", "A", "--column", "B", "--min", 0],
+    )
+    assert checked(rows_as(tmp_path, rows), *flags)["n_items"] == 302
+    assert "rename the columns" in refused(rows_as(tmp_path, [row[1:] for row in rows]), *flags)
