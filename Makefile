@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 PYTEST := $(BIN)/pytest -q -n 2 --dist loadgroup
 RUN := $(BIN)/kappa-expectations run vendor_merge -b year=2027 -b month=01
 
-.PHONY: demo test test-all lint bench schema
+.PHONY: demo test test-all test-schedulers lint bench schema
 
 demo: $(VENV)/.with-sql
 	@echo "A healthy day: the two vendors agree, and the gate passes."
@@ -21,13 +21,18 @@ test-all: test $(addprefix $(VENV)/.with-,postgresql mariadb trino spark)
 	$(PYTEST) -m "(server or browser) and not connect"
 	$(BIN)/pytest -q -m connect
 
+# Airflow pins many libraries, so the schedulers get an environment of their own.
+test-schedulers:
+	$(MAKE) $(VENV)-schedulers/.with-schedulers VENV=$(VENV)-schedulers
+	$(VENV)-schedulers/bin/pytest -q tests/schedulers
+
 lint: $(VENV)/.with-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Set ONLY to some of: functions expectation wide command engines.
+# Set ONLY to some of the PARTS in benchmarks/__main__.py.
 bench: $(VENV)/.with-bench
 	$(BIN)/python -m compileall -q kappa_expectations
 	$(BIN)/python -m benchmarks $(ONLY)

@@ -3,7 +3,17 @@
 import importlib
 import sys
 
-PARTS = ("functions", "expectation", "command", "engines", "wide", "sets", "questions", "consensus")
+PARTS = (
+    "functions",
+    "expectation",
+    "command",
+    "engines",
+    "wide",
+    "sets",
+    "questions",
+    "consensus",
+    "history",
+)
 
 
 def duration(seconds):

@@ -53,7 +53,7 @@ def test_the_three_jobs_run_on_a_fresh_clone_and_leave_it_unchanged(clone):
 def test_the_generator_writes_the_committed_files(tmp_path):
     runpy.run_path(str(ROOT / "fixtures/generate.py"))["generate"](tmp_path)
     written = list(tmp_path.rglob("*.csv"))
-    assert len(written) == 7
+    assert len(written) == 11
     for path in written:
         assert path.read_text() == (ROOT / "fixtures" / path.relative_to(tmp_path)).read_text()
 

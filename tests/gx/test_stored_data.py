@@ -9,7 +9,6 @@ from click.testing import CliRunner
 
 import kappa_expectations as kx
 from kappa_expectations.cli import main
-from kappa_expectations.gx.base import AgreementExpectation
 from tests.support import ROOT
 
 RELEASES = sorted((ROOT / "fixtures/stored").iterdir())
@@ -42,6 +41,7 @@ OTHER = ("data_source", "batch_definition", "batch_parameters", "column", "key_c
         (kx.ExpectColumnPairKappaToBeBetween, {"coefficient": "cohen_kappa"}),
         (kx.ExpectMulticolumnAgreementToBeBetween, {"coefficient": "fleiss_kappa"}),
         (kx.ExpectAnnotationAgreementToBeBetween, {"coefficient": "fleiss_kappa"}),
+        (kx.ExpectMultifeedAgreementToBeBetween, {"coefficient": "fleiss_kappa"}),
         (
             kx.ExpectFeedKappaToBeBetween,
             {"coefficient": "cohen_kappa", **{f"other_{part}": None for part in OTHER}},
@@ -69,11 +69,21 @@ def test_suites_open_whole(project):
     ]
 
 
-def test_the_latest_suite_uses_every_option_of_every_expectation():
+def test_the_latest_suite_uses_every_expectation_and_every_option():
     suite = json.loads((RELEASES[-1] / "gx/expectations/everything.json").read_text())
-    for kind in AgreementExpectation.__subclasses__():
-        own = [each for each in suite["expectations"] if each["type"] == kind.expectation_type]
-        assert {name for each in own for name in each["kwargs"]} >= set(kind.success_keys)
+    used = {name for each in suite["expectations"] for name in each["kwargs"]}
+    for kind in (getattr(kx, name) for name in kx.__all__ if name.startswith("Expect")):
+        assert kind.expectation_type in {each["type"] for each in suite["expectations"]}
+        assert used >= set(kind.success_keys)
+
+
+@pytest.mark.parametrize(
+    "folder", [*ROOT.glob("fixtures/stored/*/history")], ids=lambda p: p.parent.name
+)
+def test_a_history_folder_opens_whole(folder):
+    records = [json.loads(file.read_text()) for file in sorted(folder.rglob("*.json"))]
+    values = [record["result"]["result"]["observed_value"] for record in records]
+    assert kx.history(folder)["value"].tolist() == values != []
 
 
 def test_results_open_whole_and_a_new_run_gives_the_same_verdicts(project):
