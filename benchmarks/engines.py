@@ -33,7 +33,10 @@ def in_postgresql():
 
 
 def on_spark():
-    with servers.spark(memory="4g") as session, tempfile.TemporaryDirectory() as folder:
+    with (
+        servers.spark(settings={"spark.driver.memory": "4g"}) as session,
+        tempfile.TemporaryDirectory() as folder,
+    ):
         path = str(Path(folder) / "labels.parquet")
         inputs.words(N_ROWS).to_parquet(path)
         host = Files("spark", Path(folder), session=session)

@@ -16,6 +16,13 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+# With many small queries, Java's optimising compiler costs more than it saves.
+_QUICK_JAVA = "-XX:TieredStopAtLevel=1"
+_FOR_SMALL_QUERIES = {
+    "spark.driver.extraJavaOptions": f"{_QUICK_JAVA} -XX:ReservedCodeCacheSize=256m",
+    "spark.sql.codegen.cache.maxEntries": "5000",
+}
+
 
 class NotInstalledError(Exception):
     pass
@@ -121,7 +128,7 @@ def trino():
             "discovery.uri": f"http://127.0.0.1:{port}",
             "query.max-length": 10**8,
         }
-        command = [_program("java"), "-Xmx2g", "-XX:TieredStopAtLevel=1", "-cp", f"{home}/lib/*"]
+        command = [_program("java"), "-Xmx2g", _QUICK_JAVA, "-cp", f"{home}/lib/*"]
         command += [f"-D{key}={value}" for key, value in settings.items()]
         url = f"trino://owner@127.0.0.1:{port}/memory/default"
         first = "CREATE TABLE IF NOT EXISTS ready AS SELECT 1 AS one"
@@ -130,7 +137,7 @@ def trino():
 
 
 @contextmanager
-def spark(*, connect=False, memory="1g"):
+def spark(*, connect=False, settings=_FOR_SMALL_QUERIES):
     _program("java")
     os.environ |= {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
     from pyspark.sql import SparkSession
@@ -138,16 +145,15 @@ def spark(*, connect=False, memory="1g"):
     with tempfile.TemporaryDirectory() as folder:
         builder = SparkSession.builder
         builder = builder.remote("local[2]") if connect else builder.master("local[2]")
-        settings = {
+        common = {
             "spark.sql.shuffle.partitions": "2",
             "spark.sql.session.timeZone": "America/New_York",
             "spark.ui.enabled": "false",
             "spark.ui.showConsoleProgress": "false",
-            "spark.driver.memory": memory,
             "spark.sql.warehouse.dir": folder,
             "spark.connect.grpc.binding.address": "127.0.0.1",
         }
-        session = builder.config(map=settings).getOrCreate()
+        session = builder.config(map=common | settings).getOrCreate()
         try:
             yield session
         finally:
