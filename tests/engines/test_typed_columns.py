@@ -9,7 +9,7 @@ import pytest
 
 from kappa_expectations.engines.query.reader import Reader, key_expressions
 from kappa_expectations.model.reasons import DataError
-from tests.engines.conftest import QUERIED
+from tests.engines.conftest import QUERIED, SPARKS
 from tests.engines.hosts import new_name
 
 pytestmark = pytest.mark.engines(*QUERIED)
@@ -22,7 +22,7 @@ IN_TOKYO = dt.timezone(dt.timedelta(hours=9))
 
 def read(table, name, how):
     """The column's values, in the order of `place`."""
-    reader = Reader(table, table.names)
+    reader = Reader(table, [own.lower() for own in table.names])
     columns = {"place": reader.raw("place"), "cell": how(reader, name)}
     found = reader.relation.select(columns).fetch(1000)
     return [cell for _, cell in sorted(zip(*found.values(), strict=True))]
@@ -106,6 +106,22 @@ def test_json_is_its_text_and_a_json_string_is_the_string(host):
     literals = (f"{'JSON' * (host.name == 'trino')} '{each}'" for each in texts)
     with declared(host, "JSON", *literals) as table:
         assert read(table, "x", Reader.cell) == ['["a"]', "a", "2", None]
+
+
+# Unlike Snowflake, fakesnow keeps the quotes when it casts a VARIANT to text.
+@pytest.mark.engines(*SPARKS, "databricks")
+def test_a_variant_is_read_as_json_is(host):
+    rows = """VALUES (0, '["a"]'), (1, '"a"'), (2, '2'), (3, 'null')"""
+    query = f"SELECT place, PARSE_JSON(y) AS x FROM ({rows}) AS t(place, y)"
+    if host.name in SPARKS:
+        from kappa_expectations.engines.query.spark import SparkTable
+
+        cells = read(SparkTable(host.session.sql(query)), "x", Reader.cell)
+    else:
+        host.execute(f"CREATE VIEW {(name := new_name())} AS {query}")
+        with host.table(name) as table:
+            cells = read(table, "x", Reader.cell)
+    assert cells == ['["a"]', "a", "2", None]
 
 
 @pytest.mark.engines("duckdb", "postgresql", "mariadb", "trino")
