@@ -67,6 +67,7 @@ class Delimited:
         def on_uneven_row(row: Any) -> str:
             return "error" if row.text.replace(self.dialect.separator, "").strip() else "skip"
 
+        is_quoted = self._is_quoted(block)
         return arrow_csv.read_csv(
             pa.BufferReader(block),
             arrow_csv.ReadOptions(
@@ -76,8 +77,8 @@ class Delimited:
             ),
             arrow_csv.ParseOptions(
                 delimiter=self.dialect.separator,
-                quote_char='"' if self._is_quoted(block) else False,
-                newlines_in_values=True,
+                quote_char='"' if is_quoted else False,
+                newlines_in_values=is_quoted,
                 # In a single column, an empty line is how a missing label is written.
                 ignore_empty_lines=len(self.header.names) > 1 or not self.options.numbers_rows,
                 invalid_row_handler=on_uneven_row,
