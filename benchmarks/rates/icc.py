@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from benchmarks.rates.panels import misses, row
+from benchmarks.rates.panels import GRADES, Panel, misses, row
 from kappa_expectations.model.rated import Scale
 from kappa_expectations.model.ratings import Ratings
 from kappa_expectations.stats.coefficients import COEFFICIENTS
@@ -77,6 +77,11 @@ def main():
         row(name, *(column[name] for column in columns))
     print("\nMisses when only 1%, 5% and 20% of 200 items are not 0")
     row("`icc3`", *(misses(measured(mostly_zero(s, rng), "icc3"), 0.8) for s in (0.01, 0.05, 0.2)))
+    print("\nMisses on 100 items of five grades, where raters sometimes guess")
+    for coefficient, metric in (("icc3", None), ("krippendorff_alpha", "interval")):
+        panel = Panel(GRADES, coefficient=coefficient, metric=metric)
+        grades = panel.draw(np.full(10_000, 100), 0.7, np.random.default_rng(0))
+        row(coefficient, misses(panel.statistic(grades), 0.7))
     print("\nMedian lower end with raters_sampled, at 0.8 on 100 items: 2, 3, 5 and 10 raters")
     panels = (normal_scores(0.8, (1000, 100, k), rng, 0.2, True) for k in (2, 3, 5, 10))
     print(*(f"{np.median(measured(each, 'icc2', True).lower):.2f}" for each in panels))

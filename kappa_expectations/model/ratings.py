@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from kappa_expectations.model.arrays import (
-    LARGEST_KEY,
     Bools,
     Ints,
     Reals,
@@ -20,6 +19,7 @@ from kappa_expectations.model.arrays import (
     ranges,
     sum_by,
 )
+from kappa_expectations.model.patterns import pattern_keys
 
 
 class Cells(NamedTuple):
@@ -177,30 +177,11 @@ class Ratings:
         return replace(self, cluster=None)._merged(keep_raters=True)
 
     def _merged(self, keep_raters: bool) -> tuple["Ratings", Ints | slice]:
-        keys = self._pattern_keys(keep_raters)
+        keys = pattern_keys(self, keep_raters)
         if keys is None:
             return self, slice(None)
         ids, examples = combined_ids([(keys, int(keys.max()) + 1), *self.draws()])
         return replace(self.take(examples), weight=sum_by(ids, self.weight, len(examples))), ids
-
-    def _pattern_keys(self, keep_raters: bool) -> Ints | None:
-        """A number for each unit that only alike units share, where one fits in 64 bits."""
-        if self.n_labels is None or not len(self.size):
-            return None
-        if not keep_raters:
-            base = int(self.size.max()) + 1
-            if (powers := self._powers(base, self.n_labels)) is not None:
-                return np.asarray(self.by_unit(powers[self.label]) + self.group * powers[-1])
-        if (powers := self._powers(self.n_labels + 1, self.n_raters)) is not None:
-            return np.asarray(
-                self.by_unit(powers[self.rater] * (self.label + 1)) + self.group * powers[-1]
-            )
-        return None
-
-    def _powers(self, base: int, digits: int) -> Ints | None:
-        if digits > 63 or base**digits * self.n_groups > LARGEST_KEY:
-            return None
-        return base ** np.arange(digits + 1)
 
 
 def paired(

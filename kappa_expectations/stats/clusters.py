@@ -14,7 +14,10 @@ from kappa_expectations.stats.interval import Binomial
 
 # What is left of the chance disagreement without a cluster is rounding error below this share.
 _VANISHED = 1e-11
+# And so is a standard error below this.
 NO_ERROR = 1e-8
+# With less, t is so vast far out in its tail that no fault in a group could ever be proven.
+_LEAST_FREEDOM_AMONG_GROUPS = 4
 
 
 @dataclass(frozen=True)
@@ -55,37 +58,39 @@ class Clusters:
         return np.asarray(self.by_group(sizes) ** 2 / self.by_group(sizes**2))
 
 
-def student(count: Reals, tail: float) -> Reals:
-    """The quantile of t for a mean of this many things."""
-    return np.asarray(-stdtrit(np.maximum(count - 1, 1), tail))
+def student(count: Reals, level: Level) -> Reals:
+    """The quantile of t for a mean of this many things. One alone rules nothing out."""
+    if level.among:
+        return np.asarray(-stdtrit(np.maximum(count - 1, _LEAST_FREEDOM_AMONG_GROUPS), level.tail))
+    return np.where(count > 1, -stdtrit(np.maximum(count - 1, 1), level.tail), np.inf)
 
 
 @dataclass(frozen=True)
 class _Widened:
     """`plain` takes the items to be independent, and `ratio` is the true error over its own.
 
-    `copies` is how many of a cluster's items are as good as one.
+    `count` is the effective number of clusters, and `copies` how many items are as good as one.
     """
 
     plain: Binomial
     value: Reals
     ratio: Reals
-    count: Ints
-    effective_count: Reals
+    count: Reals
     copies: Reals | float
 
     def lower(self, level: Level) -> Reals:
-        lower = np.minimum(self.plain.lower(level), self._diluted(level).lower(level))
+        diluted = np.nan_to_num(self._diluted(level).lower(level), nan=-1)
         # A sample of few clusters may have missed all those in which raters agree only by chance.
-        cap = self.value * level.tail ** (1 / self.effective_count)
-        return np.where(self.count > 1, np.minimum(lower, cap), -1)
+        cap = self.value * level.tail ** (1 / self.count)
+        return np.asarray(np.minimum(np.minimum(self.plain.lower(level), diluted), cap))
 
     def upper(self, level: Level) -> Reals:
-        upper = np.maximum(self.plain.upper(level), self._diluted(level).upper(level))
-        return np.where(self.count > 1, upper, 1)
+        diluted = np.nan_to_num(self._diluted(level).upper(level), nan=1)
+        return np.asarray(np.maximum(self.plain.upper(level), diluted))
 
     def _diluted(self, level: Level) -> Binomial:
-        factor = self.ratio * student(self.effective_count, level.tail) / ndtri(level.tail)
+        """Its bounds are undefined where no evidence is left."""
+        factor = self.ratio * student(self.count, level) / ndtri(level.tail)
         return self.plain.diluted(factor**2, np.maximum(factor**2, self.copies))
 
 
@@ -137,7 +142,7 @@ def widened(
         by_chance < 1, np.clip((purity - by_chance) / (1 - by_chance), 0, 1), 0
     )
     copies = 1 + (found.n_items / effective - 1) * beyond_chance**2
-    bounds = _Widened(found.bounds, found.value, ratio, count, effective, copies)
+    bounds = _Widened(found.bounds, found.value, ratio, effective, copies)
     return replace(found, standard_error=error, bounds=bounds)
 
 

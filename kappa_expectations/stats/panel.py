@@ -105,14 +105,13 @@ class _Margin:
             return plain
         clusters = Clusters.of(ratings)
         # To first order, this is how far leaving each cluster out would move the mean.
-        left_out = (
-            clusters.totals(moves) * n[clusters.owner] / clusters.outside(clusters.totals(weight))
-        )
+        rest = clusters.outside(clusters.totals(weight)) / n[clusters.owner]
+        left_out = clusters.totals(moves) / rest
         count = clusters.count
         jackknife = np.sqrt(clusters.by_group(left_out**2) * (count - 1) / count)
         return replace(
             plain,
-            error=np.where(count > 1, np.maximum(error, jackknife), np.inf),
+            error=np.fmax(error, jackknife),
             unseen=unseen * np.where(error > NO_ERROR, np.fmax(jackknife / error, 1), 1) ** 2,
             count=np.minimum(clusters.effective_count(weight), n),
             at_stake=np.maximum(own, 0),
@@ -128,5 +127,5 @@ class _Margin:
         return np.asarray(np.minimum(self.value + self._margin(level), self.reach))
 
     def _margin(self, level: Level) -> Reals:
-        noise = student(self.count, level.tail) * np.hypot(self.error, self.unseen)
+        noise = student(self.count, level) * np.hypot(self.error, self.unseen)
         return np.asarray(2 * level.unseen_agreements * self.unseen + noise)

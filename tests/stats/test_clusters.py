@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -7,8 +8,10 @@ from click.testing import CliRunner
 
 import kappa_expectations as kx
 from benchmarks.rates import clusters as simulated
+from benchmarks.rates.groups import RULE
 from benchmarks.rates.panels import RARE, Panel
 from kappa_expectations.cli import main
+from kappa_expectations.gate.groups import Groups, failed_groups, judge_groups
 from tests.helpers import LONG, PAIR, close, from_table, gate, melted, panel, rows_of
 from tests.stats import naive
 from tests.support import details, pandas_batch
@@ -98,6 +101,24 @@ def test_repeating_items_proves_nothing_more():
         assert gate(copies, **rule).success
         assert not gate(copies, **rule, cluster_by="doc").success
         assert not gate(frame, **rule).success
+
+
+def test_a_plainly_bad_segment_fails_though_it_is_one_cluster():
+    frame = documents([[[100, 100], [100, 100]], *[[[190, 10], [10, 190]]] * 20])
+    outcome = gate(frame, **PAIR, segment_by="doc", cluster_by="doc", min_value=0.6)
+    assert outcome.details["group_counts"] == {"failed": 1, "passed": 20, "not_judged": 0}
+
+
+def test_segments_of_clusters_that_differ_are_no_false_alarm():
+    rng, failures = np.random.default_rng(0), np.zeros(2)
+    for _ in range(100):
+        sample = simulated.clustered(
+            Panel(), "each cluster's kappa from Beta(3, 1)", 8, 100, rng, 30
+        )
+        for at, ratings in enumerate([replace(sample, cluster=None), sample]):
+            groups = Groups("segment", [{}] * 30, ratings, Panel().statistic)
+            failures[at] += any(failed_groups(judge_groups(groups, RULE), RULE))
+    assert failures[1] <= 5 < failures[0]
 
 
 def test_a_drop_in_a_few_clusters_is_not_proven():

@@ -1,21 +1,11 @@
 """Segments, labels, raters and pairs of raters: measured, judged and reported all at once."""
 
 from kappa_expectations.gate.groups.details import group_details
-from kappa_expectations.gate.groups.judging import (
-    FAILED,
-    NOT_JUDGED,
-    STATUSES,
-    Judged,
-    judge_groups,
-    worst_first,
-)
+from kappa_expectations.gate.groups.judging import Judged, judge_groups
 from kappa_expectations.gate.groups.measuring import Groups, measure_groups
 from kappa_expectations.gate.groups.wording import failed_groups, none_judged, unproven_groups
 
 __all__ = [
-    "FAILED",
-    "NOT_JUDGED",
-    "STATUSES",
     "Groups",
     "Judged",
     "failed_groups",
@@ -24,5 +14,4 @@ __all__ = [
     "measure_groups",
     "none_judged",
     "unproven_groups",
-    "worst_first",
 ]
