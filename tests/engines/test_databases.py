@@ -10,7 +10,7 @@ from great_expectations.expectations.row_conditions import Column
 import kappa_expectations as kx
 from kappa_expectations.engines.query import algebra
 from tests.engines import servers
-from tests.engines.compare import run_all
+from tests.engines.compare import assert_same, run_all
 from tests.engines.conftest import DATABASES, QUERIED, SPARKS
 from tests.engines.hosts import Database, new_name
 from tests.support import details, quiet_context
@@ -299,3 +299,36 @@ def test_the_deepest_statements_can_be_parsed(host, orders):
     )
     results = run_all(asset.add_batch_definition_whole_table("all").get_batch(), [ratings, feeds])
     assert [(each.success, details(each)["n_items"]) for each in results] == [(True, 2)] * 2
+
+
+@every_database
+@pytest.mark.parametrize("repeats", [0, 400], ids=["short labels", "long labels"])
+def test_long_ids_and_labels_that_differ_only_at_the_end(host, on_pandas, repeats):
+    """MySQL and MariaDB sort text by its first 1,024 bytes."""
+    prompt, start = "a prompt " * 400, "an answer " * repeats
+    rows = [
+        (f"{prompt}{item}", who, f"{start}{(item + (who == 'q') * (item % 4 == 0)) % 3}", item + at)
+        for at in range(2)
+        for who in "pq"
+        for item in range(12)
+        if at == 0 or item < 3
+    ]
+    ids, raters, labels, orders = map(list, zip(*rows, strict=True))
+    data = {"id": ids, "who": raters, "a": labels, "b": labels[::-1], "sent": orders}
+    latest = {"on_duplicates": "latest", "order_column": "sent", "min_value": 0.9}
+    listed = {"result_format": "COMPLETE", "unexpected_index_column_names": ["id", "who", "sent"]}
+    found = []
+    for engine in (host, on_pandas):
+        ratings = kx.ExpectAnnotationAgreementToBeBetween(
+            item_columns=["id"], rater_column="who", label_column="a", **latest
+        )
+        feeds = kx.ExpectFeedKappaToBeBetween(
+            column="a",
+            key_columns=["id", "who"],
+            other_asset=engine.asset(data).name,
+            other_column="b",
+            **latest,
+        )
+        found.append(run_all(engine.batch(data), [pair(), ratings, feeds], result_format=listed))
+    assert [details(each)["n_items"] for each in found[0]] == [30, 12, 24]
+    assert_same(*found)

@@ -86,7 +86,12 @@ class SqlFunctions:
         return sa.func.row_number().over(partition_by=self._partition(partition), order_by=order)
 
     def _partition(self, keys: Sequence[Expr]) -> list[Expr]:
-        return [Template(self.dialect.partition, key) for key in keys]
+        return self.sort_keys([Template(self.dialect.partition, key) for key in keys])
+
+    def sort_keys(self, keys: Sequence[Expr]) -> list[Expr]:
+        """What to sort by, to bring together the rows with equal keys and no others."""
+        tie_break = self.dialect.tie_break
+        return [*keys, *(Template(tie_break, key) for key in keys if tie_break)]
 
     def cast(self, value: Expr, kind: Kind) -> Expr:
         dialect = self.dialect

@@ -39,7 +39,9 @@ class SqlRelation:
             order = [*columns, self.functions.column(sort_hint)]
             rows = replace(self, query=self.everything().order_by(*order))
         query = sa.select(*columns, *_labelled(aggregates)).select_from(rows._source())
-        return replace(self, query=query.group_by(*columns))
+        # An aggregate of text makes the database group by sorting.
+        by = columns if sort_hint is None else self.functions.sort_keys(columns)
+        return replace(self, query=query.group_by(*by))
 
     def _group_apart(self, keys: Sequence[str], aggregates: Mapping[str, Expr]) -> "SqlRelation":
         """A SELECT for each aggregate. They are joined, so the keys must not be null."""
@@ -67,9 +69,8 @@ class SqlRelation:
         return columns
 
     def batches(self, order: Sequence[str] = ()) -> Iterator[dict[str, list[Any]]]:
-        return self._run(
-            self.everything().order_by(*map(self.functions.column, order)), stream=True
-        )
+        keys = self.functions.sort_keys([self.functions.column(name) for name in order])
+        return self._run(self.everything().order_by(*keys), stream=True)
 
     def _run(self, query: Any, *, stream: bool) -> Iterator[dict[str, list[Any]]]:
         result = self.connection.execute(query.execution_options(stream_results=stream))
@@ -117,4 +118,6 @@ def _own(relation: Relation) -> SqlRelation:
 
 
 def _decoded(value: object) -> object:
-    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else value
+    return (
+        value.decode(errors="backslashreplace") if isinstance(value, bytes | bytearray) else value
+    )

@@ -42,6 +42,8 @@ class Dialect:
     # Around the parts, and between them.
     concat: tuple[str, str] = ("({})", " || ")
     partition: str = "{}"
+    # Where a sort reads only the start of long text, this tells the rest apart.
+    tie_break: str | None = None
     function_names: Mapping[str, str] = field(default_factory=dict)
     type_name: str | None = None
     # With one, even if empty, subqueries are listed under WITH instead of being nested.

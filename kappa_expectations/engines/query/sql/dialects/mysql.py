@@ -38,5 +38,7 @@ MYSQL = Dialect(
     without_leading_zeros="TRIM(LEADING '0' FROM {})",
     without_trailing_zeros="TRIM(TRAILING '0' FROM {})",
     concat=("CONCAT({})", ", "),
+    # A sort reads max_sort_length bytes, which are 1,024 by default.
+    tie_break="IF(LENGTH({0}) > 1000, UNHEX(SHA2({0}, 256)), NULL)",
     binary_text=True,
 )

@@ -14,7 +14,7 @@ SNOWFLAKE = Dialect(
         "13": Type(Kind.BOOLEAN),
         "3|4|8": Type(Kind.TIME),
         "6|7": Type(Kind.TIME, "CAST(CONVERT_TIMEZONE('UTC', {}) AS TIMESTAMP_NTZ)"),
-        "5": Type(Kind.JSON, "CAST({} AS VARCHAR)"),
+        "5": Type(Kind.JSON, "CAST(STRIP_NULL_VALUE({}) AS VARCHAR)"),
         "10": Type(Kind.JSON, "TO_JSON(CAST({} AS VARIANT))"),
         "9|14|15|16|17|18": Type(Kind.NESTED),
         "11": Type(Kind.BYTES),
