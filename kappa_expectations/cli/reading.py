@@ -10,9 +10,11 @@ import click
 
 from kappa_expectations.cli.errors import CouldNotRun, note
 from kappa_expectations.io import Location, ReadOptions
+from kappa_expectations.io.confusion_table import from_confusion_table
 from kappa_expectations.io.datafile import ROW_NUMBER, explaining
 from kappa_expectations.io.grid import Grid
-from kappa_expectations.io.reshaping import ITEM, from_confusion_table, from_raters_as_rows, rows_of
+from kappa_expectations.io.rater_rows import ITEM, from_raters_as_rows
+from kappa_expectations.io.reshaping import rows_of
 from kappa_expectations.model.confusion import TABLE_FIELDS
 from kappa_expectations.model.wording import listed, quoted
 
@@ -137,8 +139,8 @@ def _table(file: Input, flags: Mapping[str, Any]) -> tuple[Grid, dict[str, Any]]
 def _raters_as_rows(file: Input, flags: Mapping[str, Any]) -> tuple[Grid, dict[str, Any]]:
     rows = rows_of(file.location, file.options)
     grid, others = from_raters_as_rows(rows, file.options.header, flags["rater_column"])
-    if len(others) > 1:
-        note(f"The columns {listed(others, most=10)} of {file.location} are not items.")
+    if others:
+        note(f"Not taken as items in {file.location}: {listed(others, most=10)}.")
     raters = flags["column"] or tuple(grid.header.names[1:])
     return grid, {"column": raters, "rater_column": None, "ids": flags["ids"] or (ITEM,)}
 

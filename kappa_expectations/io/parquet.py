@@ -19,10 +19,11 @@ class Parquet:
         with location.seekable() as file:
             self.metadata = pq.read_metadata(file)
         self.schema = self.metadata.schema.to_arrow_schema()
-        # pandas' index is in no other format's rows.
+        # As in pandas' other formats, an index comes first, and one with no name is not data.
         index = (self.schema.pandas_metadata or {}).get("index_columns", ())
         unnamed = {name for name in index if str(name).startswith("__index_level_")} - {*wanted}
-        self.header = Header([name for name in self.schema.names if name not in unnamed])
+        names = sorted(self.schema.names, key=lambda name: name not in index)
+        self.header = Header([name for name in names if name not in unnamed])
 
     def read(self, columns: Sequence[str], repetitive: Collection[str]) -> Iterator[Block]:
         # Asking for a dictionary where one is stored would lose the order of its categories.

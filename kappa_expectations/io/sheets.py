@@ -13,7 +13,7 @@ from kappa_expectations.io.locations import Location, UnreadableFileError
 from kappa_expectations.io.reader import as_text
 from kappa_expectations.model.wording import listed, quoted
 
-_AREA = rb' ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"'
+_MERGED = rb'mergeCell ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"'
 _DAMAGE = (CalamineError, zipfile.BadZipFile, ElementTree.ParseError, KeyError, ValueError)
 
 
@@ -62,8 +62,10 @@ def read_sheets(location: Location, only: str | None) -> dict[str, Sheet]:
 def _sheet(data: bytes, name: str, xml: bytes) -> Sheet:
     """calamine is ten times as quick as openpyxl, but drops error cells, and holds the whole
     rectangle around the cells however few they are."""
-    extent = _areas(b"dimension", xml[:10_000])
-    is_sparse = any(len(down) * len(across) > len(xml) for down, across in extent)
+    # Not every writer states the extent, so the first and last cells count too.
+    cells = re.findall(rb'(?: r="|dimension ref="\w+:)([A-Z]+)(\d+)"', xml[:9999] + xml[-9999:])
+    height = max((int(row) for _, row in cells), default=0)
+    is_sparse = height * max((_column(letters) for letters, _ in cells), default=0) > len(xml)
     rows: Iterable[Sequence[object]]
     if is_sparse or b' t="e"' in xml:
         from openpyxl import load_workbook  # type: ignore[import-untyped]
@@ -72,12 +74,12 @@ def _sheet(data: bytes, name: str, xml: bytes) -> Sheet:
         sheet.reset_dimensions()
         rows = sheet.iter_rows(values_only=True)
     else:
-        cells = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_name(name)
-        rows = cells.to_python(skip_empty_area=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
     texts: list[Sequence[str]] = [tuple(as_text(cell) or "" for cell in row) for row in rows]
     while texts and not any(texts[-1]):
         texts.pop()
-    return Sheet(texts, _areas(b"mergeCell", xml))
+    return Sheet(texts, _merged(xml))
 
 
 def _sheet_members(archive: zipfile.ZipFile) -> dict[str, str]:
@@ -100,10 +102,10 @@ def _sheet_members(archive: zipfile.ZipFile) -> dict[str, str]:
     }
 
 
-def _areas(tag: bytes, xml: bytes) -> list[Area]:
+def _merged(xml: bytes) -> list[Area]:
     return [
         Area(range(int(top) - 1, int(bottom)), range(_column(left) - 1, _column(right)))
-        for left, top, right, bottom in re.findall(tag + _AREA, xml)
+        for left, top, right, bottom in re.findall(_MERGED, xml)
     ]
 
 

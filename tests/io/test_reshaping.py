@@ -37,11 +37,12 @@ def assert_whole(*arguments):
         [("A by B", "no", "yes"), ("yes", 5, 20), ("no", 15, 10)],
         [("", 1, 2), (1, 20, 5), (2, 10, 15)],
         [(20, 5), (10, 15)],
+        [("yes", "no"), (20, 5), (10, 15)],
         [("", "x", "y", "z"), ("x", 20, 5, ""), ("y", 10, 15, "")],
         [("", "yes", "no", "Total"), ("yes", 20, 5, 25), ("no", 10, 15, 25), ("Total", 30, 20, 50)],
         [("Table 1",), ("", "", "B", ""), ("", "", "x", "y"), ("A", "x", 20, 5), ("", "y", 10, 15)],
     ],
-    ids=["plain", "reordered", "numbered", "bare", "blank", "totals", "textbook"],
+    ids=["plain", "reordered", "numbered", "bare", "columns", "blank", "totals", "textbook"],
 )
 def test_a_confusion_table_is_read(tmp_path, name, table):
     assert_whole(rows_as(tmp_path, table, name), "--table")
@@ -49,6 +50,18 @@ def test_a_confusion_table_is_read(tmp_path, name, table):
 
 def test_a_table_from_r_has_no_corner(tmp_path):
     assert_whole(written(tmp_path, '"x","y"\n"x",20,5\n"y",10,15\n'), "--table")
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+def test_a_crosstab_from_pandas_is_read(tmp_path, suffix):
+    table = pd.crosstab(FRAME.vendor_a, FRAME.vendor_b, margins=True)
+    getattr(table, f"to_{suffix}")(tmp_path / f"a.{suffix}")
+    assert_whole(tmp_path / f"a.{suffix}", "--table")
+
+
+def test_numbers_in_the_margins_may_be_labels_or_counts(tmp_path):
+    path = written(tmp_path, "0,1,2\n1,20,5\n2,10,15\n")
+    assert "leave its corner blank" in refused(path, "--table", "--min", 0)
 
 
 def test_a_confusion_table_is_not_taken_for_items(tmp_path):
@@ -98,6 +111,19 @@ def test_a_first_rater_is_not_taken_for_the_header(tmp_path):
     path = rows_as(tmp_path, [("Ann", *A), ("Bo", *B)])
     assert "--header none" in refused(path, "--raters-as-rows", "--min", 0)
     assert_whole(path, "--raters-as-rows", "--header", "none")
+
+
+def test_rows_of_raters_need_no_names(tmp_path):
+    assert_whole(rows_as(tmp_path, [QUESTIONS, A, B]), "--raters-as-rows")
+    flags = [rows_as(tmp_path, [(1, *A), (2, *B)]), "--raters-as-rows", "--header", "none"]
+    assert "give --rater 1" in refused(*flags, "--min", 0)
+    assert_whole(*flags, "--rater", "1")
+
+
+def test_comments_at_the_end_of_a_form_are_no_item(tmp_path):
+    rows = [("Timestamp", *QUESTIONS, "Else?"), (TIMES[0], *A, "It took long"), (TIMES[1], *B, "")]
+    assert_whole(path := rows_as(tmp_path, rows), "--raters-as-rows")
+    assert "'Timestamp' and 'Else?'" in invoke("check", path, "--raters-as-rows", "--min", 0).stderr
 
 
 def test_each_coder_may_have_a_sheet(tmp_path):
