@@ -20,8 +20,6 @@ from kappa_expectations.model.reasons import Reason
 from kappa_expectations.model.wording import counted, joined
 from kappa_expectations.report.text import printable
 
-_PAIR_BY_ROW = "for files of equal length that have no key, give --pair-by-row"
-
 
 def refuse_overwriting(inputs: Sequence[Location], outputs: Sequence[Path | None]) -> None:
     written = [path.resolve() for path in outputs if path]
@@ -58,8 +56,7 @@ def open_inputs(
         if isinstance(check.layout, Join):
             _refuse_same_source(files, check.layout)
     if isinstance(layout := checks[0].layout, Join):
-        for file, feed in zip(files, layout.feeds, strict=True):
-            file.hint = None if {*feed.keys} & {*file.names} else _PAIR_BY_ROW
+        _give_hints(files, inputs, layout)
         if inputs[0].options.numbers_rows:
             _require_equal_lengths(files, inputs, layout)
 
@@ -76,6 +73,18 @@ def _columns(check: Check, at: int) -> Sequence[str]:
 def _ratings(check: Check, at: int) -> Sequence[str]:
     columns = check.layout.label_columns
     return [columns[at]] if isinstance(check.layout, Join) else columns
+
+
+def _give_hints(files: Sequence[DataFile], inputs: Sequence[Input], layout: Join) -> None:
+    """Pairing by row is the wrong cure where some file has the key."""
+    feeds = list(zip(files, inputs, layout.feeds, strict=True))
+    if not any({*feed.keys} & {*file.names} for file, _, feed in feeds):
+        files[0].hint = "for files of equal length that have no key, give --pair-by-row"
+        return
+    for file, each, feed in feeds:
+        own = {"--key-for": feed.keys, "--column-for": [feed.label]}
+        flags = [f"{flag} {each.name} NAME" for flag in own if {*own[flag]} - {*file.names}]
+        file.hint = f"give this feed's own name with {joined(flags)}" if flags else None
 
 
 def _refuse_same_source(files: Sequence[DataFile], layout: Join) -> None:

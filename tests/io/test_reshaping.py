@@ -160,3 +160,12 @@ def test_a_gap_does_not_shift_the_pairs(tmp_path, note):
     ]
     found = checked(*paths, "--pair-by-row", *LABEL)
     assert (found["value"], found["coverage"]) == (pytest.approx(KAPPA), 50 / 52)
+
+
+def test_pairing_by_row_is_not_suggested_where_a_key_has_another_name(tmp_path):
+    first = saved_as(tmp_path, FRAME.assign(label=A), "a.csv")
+    second = saved_as(tmp_path, FRAME.assign(label=B).rename(columns={"id": "doc"}), "b.csv")
+    summary = checked(first, second, "--key", "id", *LABEL)["summary"]
+    assert "--key-for b NAME" in summary
+    assert "--pair-by-row" not in summary
+    assert_whole(first, second, "--key", "id", "--key-for", "b", "doc", *LABEL[:2])
