@@ -16,8 +16,8 @@ _NOT_ARGUMENTS = {
 }
 
 
-def subject(kwargs: Mapping[str, Any]) -> str:
-    """Where an agreement expectation finds its ratings.
+def subject(kwargs: Mapping[str, Any], raters: Sequence[str] = ()) -> str:
+    """Where an agreement expectation finds its ratings. A result's `raters` name its feeds.
 
     >>> subject({"column_A": "a", "column_B": "b"})
     'between a and b'
@@ -32,7 +32,8 @@ def subject(kwargs: Mapping[str, Any]) -> str:
     if isinstance(feeds := kwargs.get("feeds"), list):
         feeds = [feed.get("name") or feed.get("asset") for feed in feeds]
     if feeds:
-        return f"on {_names(column)} across {_names(['the batch', *_as_list(feeds)])}"
+        first = next((name for name in raters if name not in _as_list(feeds)), "the batch")
+        return f"on {_names(column)} across {_names([first, *_as_list(feeds)])}"
     other, asset = kwargs.get("other_column") or column, kwargs.get("other_asset", "the other feed")
     return f"between {_names(column)} and {_names(other)} in {_names(asset)}"
 

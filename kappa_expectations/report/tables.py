@@ -69,9 +69,11 @@ def confused_pairs(gate: Gate, most: int) -> Table | None:
         for pair in pairs
     ]
     among = counted(gate.details.get("n_labels", 0), "label")
-    title = f"The {counted(len(rows), 'most confused pair')} among {among}"
+    which = "most confused pair" if len(rows) == 1 else f"{len(rows)} most confused pairs"
+    title = f"The {which} among {among}"
     header = ["Label", "Confused with", *["Items"] * counts, "Of disagreement"]
-    return Table(title, header, rows, len(rows), text_columns=2) if rows else None
+    says_something = rows and gate.details["n_labels"] > 2
+    return Table(title, header, rows, len(rows), text_columns=2) if says_something else None
 
 
 def groups(gate: Gate, most: int, *, only: str | None = None) -> Table | None:

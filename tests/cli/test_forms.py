@@ -58,6 +58,7 @@ def test_the_manual_takes_three_vendors_to_a_merged_file(tmp_path, monkeypatch):
 
     later = invoke(*arguments, "--as-of=2027-01-05")
     assert later.exit_code == 1
+    assert "across north, south and west as of 2027-01-05" in later.stdout
     assert "Without 'west'" in later.stdout
 
 

@@ -108,6 +108,7 @@ def test_a_candidate_is_shown_beside_the_panel_also_on_a_pass(tmp_path):
     )
     assert lines[0].startswith("PASSED")
     assert "Rater With c With the rest Items" in lines
+    assert "c to be within 0.1 of the other raters" in page
     assert "that unite the panel" in page
 
 

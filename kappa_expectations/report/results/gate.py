@@ -121,7 +121,12 @@ class Gate:
         if not self.is_agreement:
             return printable(phrases.stock_name(self.config.get("type", ""), self.kwargs))
         title = self.details.get("title", "Agreement")
-        subject, demand = phrases.subject(self.kwargs), phrases.requirement(self.kwargs)
+        raters, candidate = self.details.get("raters", ()), self.details.get("candidate")
+        gap = {"max_gap": candidate["max_gap"]} if candidate else {}
+        subject, demand = (
+            phrases.subject(self.kwargs, raters),
+            phrases.requirement(gap | dict(self.kwargs)),
+        )
         subject = f"on {self.question}" if self.question else subject
         return printable(f"{title} {subject}{phrases.where(self.kwargs)} must {demand}")
 
