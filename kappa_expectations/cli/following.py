@@ -9,7 +9,7 @@ import click
 from kappa_expectations.cli.errors import CouldNotRun
 from kappa_expectations.gate.check import Check
 from kappa_expectations.gate.documents import expectation_config
-from kappa_expectations.gate.following import Following, Judge
+from kappa_expectations.gate.following import EarlierBatches, Following, Judge
 from kappa_expectations.gate.outcome import Outcome
 from kappa_expectations.io.locations import shown
 from kappa_expectations.series.identity import Stream
@@ -49,6 +49,7 @@ def judged_in_series(
     files: Sequence[object],
     judge: Judge,
     part: str | None = None,
+    earlier: EarlierBatches | None = None,
 ) -> Outcome:
     """`judge` evaluates the files, given their past.
 
@@ -68,4 +69,5 @@ def judged_in_series(
         },
         date=flags["date"],
     )
-    return Following(check, expectation_config(check, fields), stream, paths[0].name).judged(judge)
+    following = Following(check, expectation_config(check, fields), stream, paths[0].name)
+    return following.judged(judge, earlier=earlier)

@@ -35,6 +35,11 @@ def remarks(
     if whole.baseline is None:
         since = f" since {past.since}" if past.since else ""
         yield f"no earlier run has passed{since}, so drift was not judged"
+        if past.namesakes:
+            yield (
+                f"it starts a series beside {joined(past.namesakes, most=2)}, so if a name or a "
+                "condition changes with every run, set series to keep the runs together"
+            )
         return
     if whole.reference is None:
         yield f"slow drift was not judged, as that takes {REFERENCE_RUNS} earlier batches"

@@ -18,8 +18,10 @@ from kappa_expectations.series.past import Past, Store
 from kappa_expectations.series.run import Run, StoreError
 
 Judge = Callable[[Past | None], Outcome]
-# The batches before this one, other than those of some dates: oldest first, with their dates.
-EarlierBatches = Callable[[Collection[str]], Iterable[tuple[str, Judge]]]
+# The batches before a date, other than those of some dates: oldest first, with their dates.
+EarlierBatches = Callable[[str, Collection[str]], Iterable[tuple[str, Judge]]]
+
+MOST_MEASURED = 7
 
 _SELECTION = ("row_condition", "as_of", "feeds")
 _WHERE_KEPT = ("history", "series")
@@ -77,8 +79,11 @@ class Following:
         try:
             if (kept := folder or store) and rule.baseline is not None:
                 past = past.read_from(kept)
-            if earlier and rule.baseline == "history" and past.baseline() is None:
-                past = self._measured(past, earlier)
+            if rule.baseline == "history":
+                if earlier and self.identity.date and past.dated().baseline() is None:
+                    past = self._measured(past.dated(), earlier) or past
+                if folder and not past.runs and not rule.series:
+                    past = replace(past, namesakes=folder.namesakes(self.identity.series))
             outcome = judge(past)
             if folder:
                 folder.add(self._run(self.identity, outcome))
@@ -86,17 +91,19 @@ class Following:
             return judge(replace(past, obstacle=str(error)))
         return outcome
 
-    def _measured(self, past: Past, earlier: EarlierBatches) -> Past:
+    def _measured(self, past: Past, earlier: EarlierBatches) -> Past | None:
         """Each is judged against those before it, so that a fall does not become the baseline."""
         dropped = (run for run in past.runs if Reason.DROPPED in run.reasons)
         runs: list[Run] = []
-        for date, judge in earlier({run.position for run in dropped if past.is_of_this_level(run)}):
+        known = {run.position for run in dropped if past.is_of_this_level(run)}
+        for date, judge in earlier(past.position, known):
             if date >= (past.since or ""):
                 identity = replace(self.identity, date=date)
                 outcome = judge(Past(identity, date, past.since, tuple(runs)))
                 runs.append(self._run(identity, outcome))
         by_date = {run.position: run for run in (*past.runs, *runs)}
-        return replace(past, runs=[by_date[at] for at in sorted(by_date)], measured=len(runs))
+        in_order = [by_date[at] for at in sorted(by_date)]
+        return replace(past, runs=in_order, measured=len(runs)) if runs else None
 
     def _run(self, identity: Identity, outcome: Outcome) -> Run:
         result = {"success": outcome.success, "result": outcome.result}

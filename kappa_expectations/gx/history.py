@@ -9,7 +9,13 @@ from itertools import islice
 from typing import Any
 
 from kappa_expectations.gate.check import Check
-from kappa_expectations.gate.following import Following, Judge, is_followed, selects_data
+from kappa_expectations.gate.following import (
+    MOST_MEASURED,
+    Following,
+    Judge,
+    is_followed,
+    selects_data,
+)
 from kappa_expectations.gate.outcome import Outcome, count, evaluate
 from kappa_expectations.gx.compat.batches import Parameters, Split, context_of, parameters_of
 from kappa_expectations.gx.compat.origins import loaded_at, meta_of
@@ -22,7 +28,6 @@ from kappa_expectations.series.dates import periods_in
 from kappa_expectations.series.identity import selection_on
 from kappa_expectations.series.past import Past
 
-MOST_MEASURED = 7
 logger = logging.getLogger(__name__)
 
 
@@ -68,7 +73,7 @@ def _unless_baseline(judge: Judge, why: str, past: Past | None) -> Outcome:
 
 
 def _earlier_batches(
-    expectation: Any, batch: Any, leave_out: Collection[str]
+    expectation: Any, batch: Any, _: str, leave_out: Collection[str]
 ) -> Iterator[tuple[str, Judge]]:
     split, own = Split.of(batch), parameters_of(batch)
     wanted = (each for each in _before(batch) if _date_of(each[0]) not in leave_out)

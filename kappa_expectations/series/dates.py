@@ -9,7 +9,9 @@ PARTS = ("year", "month", "day", "hour", "minute", "second")
 _WRITTEN = re.compile(
     r"""(?<!\d) (?P<year>(?:19|20)\d\d) (?:[-_/.]|/month=|(?=\d{4})) (?P<month>\d\d)
     (?: (?:[-_/.]|/day=)? (?P<day>\d\d)
-        (?: [T\ ]? (?P<hour>\d\d) [:-]? (?P<minute>\d\d) (?: [:-]? (?P<second>\d\d) (?:\.\d+)? )?
+        # After _ or - there may be an id or another date, so only a whole time is one.
+        (?: (?: [T\ ]? | [_-] (?= (?:[01]\d|2[0-3]) (?P<by>[:-]?) [0-5]\d (?P=by) [0-5]\d ) )
+            (?P<hour>\d\d) [:-]? (?P<minute>\d\d) (?: [:-]? (?P<second>\d\d) (?:\.\d+)? )?
             (?: Z | [+-]\d\d:\d\d )? )?
     )? (?!\d)""",
     re.VERBOSE,
@@ -74,11 +76,30 @@ def rewritten(value: Any, change: Change) -> Any:
     return value
 
 
-def moved(start: datetime, before: Period, after: Period) -> datetime:
-    """As far from `start` as `after` is from `before`, in months where these are not days."""
-    if before.unit == "day":
+def as_pattern(text: str) -> str:
+    """A glob for the same text on any date.
+
+    >>> as_pattern("v2/2027-01.csv")
+    'v2/[0-9][0-9][0-9][0-9]-[0-9][0-9].csv'
+    """
+    return _WRITTEN.sub(lambda match: re.sub(r"\d", "[0-9]", match[0]), text)
+
+
+def undated(name: str) -> str:
+    """
+    >>> undated("north_2027-01-31_v2"), undated("20270131-south")
+    ('north_v2', 'south')
+    """
+    return re.sub(r"[-_. ]?\0", "", rewritten(name, lambda _: "\0")).strip("-_. ")
+
+
+def moved(period: Period, before: Period, after: Period) -> datetime:
+    """As far from `period` as `after` is from `before`, in the coarser of their units."""
+    start, units = period.start, {period.unit, before.unit}
+    if units == {"day"}:
         return start + (after.start - before.start)
-    months = 12 * (after.start.year - before.start.year) + after.start.month - before.start.month
+    months = 12 * (after.start.year - before.start.year)
+    months += 0 if "year" in units else after.start.month - before.start.month
     year, month = divmod(12 * start.year + start.month - 1 + months, 12)
     last = date(year + (month == 11), (month + 1) % 12 + 1, 1) - timedelta(days=1)
     return start.replace(year, month + 1, min(start.day, last.day))

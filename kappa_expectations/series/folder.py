@@ -65,6 +65,13 @@ class Folder:
                 for run in self._runs_in(folder / month, retries=True)
             ]
 
+    def namesakes(self, series: str) -> list[str]:
+        """For a derived name that has no run yet, those that differ from it only in the digest."""
+        alike = re.compile(re.escape(series.rpartition("-")[0]) + "-[0-9a-f]+")
+        with self._reaching("read"):
+            names = _names_in(self._root, alike)
+        return [] if series in names else names
+
     @cached_property
     def _root(self) -> Location:
         return Location.of(self._where)

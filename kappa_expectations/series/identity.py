@@ -15,6 +15,7 @@ from kappa_expectations.series.dates import Period, moved, periods_in, rewritten
 
 # One run cannot show which of its dates move. Those further back than this are taken as fixed.
 _REACH = {"day": timedelta(days=35), "month": timedelta(days=35), "year": timedelta(days=366)}
+_LENGTH = {"day": 1, "month": 31, "year": 366}
 # A condition that is all a batch's date may span a quarter, and its batches be that far apart.
 LONGEST_WINDOW = timedelta(days=100)
 
@@ -71,9 +72,9 @@ def identify(stream: Stream, terms: Terms, time: datetime) -> Identity:
     period = period or _inferred(stream.hints, time)
     described = [stream.names, stream.parameters, terms.selection, terms.method]
     if period:
-        earliest = period.start - (_REACH[period.unit] if stated else LONGEST_WINDOW)
+        reach = _REACH[period.unit] if stated else LONGEST_WINDOW
         described = rewritten(
-            described, lambda each: f"<{each.unit}>" if each.start >= earliest else None
+            described, lambda each: f"<{each.unit}>" if _moves(each, period, reach) else None
         )
     label = slug(re.sub(r"(?<![^\W_])\d+", " ", rewritten(stream.label, lambda _: " ")))
     name = terms.series or f"{label}-{digest(described)}"
@@ -83,12 +84,12 @@ def identify(stream: Stream, terms: Terms, time: datetime) -> Identity:
     return Identity(name, str(period), None if stated else inferred, digest(terms.rule))
 
 
-def selection_on(selection: Any, own: Mapping[str, Any], other: Mapping[str, Any]) -> Any:
-    """What a selection for the batch with the parameters `own` would be for another batch."""
+def selection_on(selection: Any, own: Any, other: Any) -> Any:
+    """What a selection for the batch with the parameters or name `own` would be for another."""
     before, after = max(periods_in(own)), max(periods_in(other))
-    earliest = before.start - _REACH[before.unit]
+    reach = _REACH[before.unit]
     return rewritten(
-        selection, lambda each: moved(each.start, before, after) if each.start >= earliest else None
+        selection, lambda each: moved(each, before, after) if _moves(each, before, reach) else None
     )
 
 
@@ -100,6 +101,12 @@ def slug(text: str) -> str:
 
 def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:10]
+
+
+def _moves(other: Period, own: Period, reach: timedelta) -> bool:
+    """A month or a year beside a shorter batch is as near as its last day."""
+    longer = max(_LENGTH[other.unit] - _LENGTH[own.unit], 0)
+    return other.start + timedelta(days=longer) >= own.start - reach
 
 
 def _inferred(described: Any, time: datetime) -> Period | None:

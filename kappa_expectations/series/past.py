@@ -30,6 +30,7 @@ class Past:
     """`runs` come oldest first, and `measured` of them are not stored but were measured just now.
 
     `since` is the date of an accepted level, where it applies. An `obstacle` fails the gate.
+    `namesakes` are the series that a new one may have been meant to continue.
     """
 
     identity: Identity | None = None
@@ -38,6 +39,7 @@ class Past:
     runs: Sequence[Run] = ()
     measured: int = 0
     skipped: Sequence[str] = ()
+    namesakes: Sequence[str] = ()
     obstacle: str | None = None
 
     @classmethod
@@ -52,6 +54,10 @@ class Past:
         since = takewhile(lambda run: run.position >= (self.since or ""), earlier)
         runs = list(self._enough(_once_each(_recent(since), self.identity.rule)))
         return replace(self, runs=list(self._accepted(runs[::-1])), skipped=store.skipped)
+
+    def dated(self) -> "Past":
+        """Less the runs that were taken for its past only because no batch came before it."""
+        return replace(self, runs=[run for run in self.runs if run.identity.date])
 
     def without(self, own: Figures) -> "Past":
         """With no date, only its figures show that the last run was of this very batch."""

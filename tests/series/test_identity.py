@@ -1,10 +1,10 @@
-from datetime import date, datetime, timezone
+from datetime import date, datetime, timedelta, timezone
 
 import pytest
 
 from kappa_expectations.gate.following import terms_of
 from kappa_expectations.series.dates import periods_in
-from kappa_expectations.series.identity import Stream, identify, selection_on
+from kappa_expectations.series.identity import Stream, Terms, identify, selection_on
 from tests.series.support import GATE, day, on
 
 NOW = datetime(2027, 1, 4, tzinfo=timezone.utc)
@@ -28,6 +28,10 @@ def where(*tests):
         ("year=2025/month=03/day=04/part-0.parquet", ["2025-03-04"]),
         ("export20250304061500.csv", ["2025-03-04T06:15:00"]),
         ("2025-03-04 06:15:00.25+01:00", ["2025-03-04T06:15:00"]),
+        ("export_20250304_061500.csv", ["2025-03-04T06:15:00"]),
+        ("2025-03-04-06-15-00", ["2025-03-04T06:15:00"]),
+        (["2025-03-04_1001", "2025-03-04_881500", "2025-03-04_0615001"], ["2025-03-04"] * 3),
+        ("2025-03-04_2025-03-11", ["2025-03-04", "2025-03-11"]),
         ("2025-03.csv", ["2025-03-01"]),
         (20250304, ["2025-03-04"]),
         (date(2025, 3, 4), ["2025-03-04"]),
@@ -102,3 +106,20 @@ def test_an_earlier_batch_gets_the_dates_that_would_have_been_its_own():
         "2025-02-01",
         date(2025, 2, 28),
     ]
+
+
+@pytest.mark.parametrize("other", ["2025-03-10", "2025-02-28", "2024-12-31"])
+def test_a_month_or_a_year_beside_a_day_is_that_of_the_other_day(other):
+    selection = ["2025-03/feed_2025-03-20.csv", {"year": 2025}]
+    moved = [f"{other[:7]}/feed_{other}.csv", {"year": int(other[:4])}]
+    assert selection_on(selection, "2025-03-20", other) == moved
+
+
+def test_a_daily_batch_beside_its_year_and_last_month_is_one_series_all_year():
+    def series(today):
+        last = today.replace(day=1) - timedelta(days=1)
+        stream = Stream("feed", {}, {"year": today.year, "month": today.month, "day": today.day})
+        selection = {"other_batch_parameters": {"year": today.year}, "as_of": f"{last:%Y-%m}"}
+        return identify(stream, Terms(selection, {}, {}), NOW).series
+
+    assert len({series(date(2025, 1, 1) + timedelta(days=n)) for n in range(365)}) == 1
