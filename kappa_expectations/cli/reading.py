@@ -17,6 +17,7 @@ from kappa_expectations.io.rater_rows import ITEM, from_raters_as_rows
 from kappa_expectations.io.reshaping import rows_of
 from kappa_expectations.model.confusion import TABLE_FIELDS
 from kappa_expectations.model.wording import listed, quoted
+from kappa_expectations.series.dates import undated
 
 
 def _encoding(_: click.Context, __: click.Parameter, name: str) -> str:
@@ -121,10 +122,15 @@ def _named(files: Sequence[Location], sheets: Sequence[str], how: ReadOptions) -
 
 
 def _feed_names(files: Sequence[Location], sheets: Sequence[str]) -> Sequence[str]:
-    """The files' stems, or else the nearest folders that tell them apart."""
+    """The files' stems, or else the nearest folders that tell them apart.
+
+    Dates are left out where they can be, so that one command and one label map serve every day.
+    """
     paths = [[*file.path.split("/")[:-1], file.stem][::-1] for file in files]
-    for names in (*zip(*paths, strict=False), sheets, [file.name for file in files]):
-        if len(set(names)) == len(files) and not any("*" in name for name in names):
+    levels = list(zip(*paths, strict=False))
+    lasting = [[undated(name) for name in names] for names in levels]
+    for names in (*lasting, *levels, sheets, [file.name for file in files]):
+        if len(set(names)) == len(files) and all(name and "*" not in name for name in names):
             return names
     return [f"{file.stem} {number}" for number, file in enumerate(files, 1)]
 

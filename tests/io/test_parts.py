@@ -155,3 +155,15 @@ def test_feeds_with_one_stem_go_by_their_folders(tmp_path):
     paths = [written(tmp_path, CLEAN, f"{vendor}/2027/day.v1.csv") for vendor in ("x", "y", "z")]
     found = checked(*paths, *FEEDS)
     assert found["raters"] == ["x", "y", "z"]
+
+
+@pytest.mark.parametrize(
+    ("stems", "names"),
+    [
+        ([f"{each}_2027-01-31" for each in "xyz"], ["x", "y", "z"]),
+        ([f"x_2027-01-0{day}" for day in "123"], [f"x_2027-01-0{day}" for day in "123"]),
+    ],
+)
+def test_a_feed_keeps_its_name_from_day_to_day(tmp_path, stems, names):
+    paths = [written(tmp_path, CLEAN, f"{stem}.csv") for stem in stems]
+    assert checked(*paths, *FEEDS)["raters"] == names
