@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
+from kappa_expectations.cli.earlier import EarlierFiles
 from kappa_expectations.cli.errors import CouldNotRun, note
 from kappa_expectations.cli.flags import Sectioned, in_flags
 from kappa_expectations.cli.following import judged_in_series, refuse_without_history
@@ -71,12 +73,14 @@ def _judged(
 ) -> list[tuple[CommandGate, Outcome]]:
     level = "SUMMARY" if suite.id_columns else "BASIC"
     listing = Listing("COMPLETE" if flags["html"] or flags["disputes"] else level, suite.id_columns)
+    earlier = EarlierFiles(files, flags)
 
     def judge(gate: CommandGate, state: State | DataError) -> Outcome:
         def given(past: Past | None) -> Outcome:
             return evaluate(gate.check, state, history=past)
 
-        outcome = judged_in_series(gate.check, gate.fields, flags, files, given, gate.part)
+        before = partial(earlier.batches, gate.part)
+        outcome = judged_in_series(gate.check, gate.fields, flags, files, given, gate.part, before)
         return with_disputes(outcome, listing, lambda: nullcontext(gate.source))
 
     return [(g, judge(g, state)) for g, state in zip(suite.gates, suite.counts(), strict=True)]
