@@ -19,8 +19,10 @@ def check(project):
 def test_other_files_and_other_rows_are_other_series(check):
     check("north/feed_2025-03-01.csv", 0.9)
     assert check("south/feed_2025-03-02.csv", 0.7)["baseline"]["runs"] == 0
-    assert check("north/feed_2025-03-02.csv", 0.7, "--where", "region=eu")["baseline"]["runs"] == 0
-    assert check("./north/feed_2025-03-02.csv", 0.7)["reasons"] == ["dropped"]
+    some = check("north/feed_2025-03-02.csv", 0.7, "--where", "region=eu")
+    every = check("./north/feed_2025-03-02.csv", 0.7)
+    assert [each["drift"]["measured"] for each in (some, every)] == [1, 0]
+    assert every["reasons"] == ["dropped"]
 
 
 def test_a_date_that_is_given_continues_one_that_was_in_the_name(check):
