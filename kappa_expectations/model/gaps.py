@@ -16,7 +16,11 @@ _is_null_word = re.compile(
     r"-?nan|null|\\n|<na>|<null>|\(null\)|\[null\]|-?1\.#(ind|qnan)|#{5,}|err:\d{3}|#getting_data"
     rf"|#(n/a( .*)?|na|nv|n/d|n/b)|#[¡¿]?({'|'.join(_SPREADSHEET_ERRORS)})[!?]"
 ).fullmatch
-_is_code = re.compile(r"-9+|-?9+[789](\.9+)?|-?(7{3,}|8{3,})|-999\.25").fullmatch
+_is_code = re.compile(
+    r"-9+|-?9+[789](\.9+)?|-77|-88|-?(7{3,}|8{3,})|-999\.25"
+    # The ends of the integer types.
+    r"|-32768|32767|65535|-2147483648|2147483647|4294967295|-?9223372036854775808"
+).fullmatch
 
 Number = TypeVar("Number", bound=Meaning | float)
 
@@ -43,12 +47,15 @@ def looks_like_a_code(number: Meaning | float) -> bool:
 def stray_codes(numbers: Collection[Number]) -> list[Number]:
     """Those that look like a code for a gap, and lie farther from the rest than the rest span.
 
-    >>> stray_codes([1, 2, 3, 98, 99]), stray_codes(range(100))
-    ([98, 99], [])
+    The span reaches from 0 if the code is on the same side of it, since 99 is no stray beside 90.
+
+    >>> stray_codes([1, 2, 3, 98, 99]), stray_codes(range(100)), stray_codes([90, 91, 98, 99])
+    ([98, 99], [], [])
     """
     ordered = sorted(numbers, key=float)
     rest = [float(number) for number in ordered if not looks_like_a_code(number)]
     if not rest:
         return ordered
     low, high = rest[0], rest[-1]
-    return [each for each in ordered if not 2 * low - high <= float(each) <= 2 * high - low]
+    least, most = 2 * low - max(high, 0), 2 * high - min(low, 0)
+    return [each for each in ordered if not least <= float(each) <= most]

@@ -42,7 +42,7 @@ def test_words_that_resemble_errors_are_labels(word):
     assert kx.agreement(from_table(TABLE, ["x", word]), **PAIR).value == close(KAPPA)
 
 
-@pytest.mark.parametrize("code", [-9, 99, "-999", 9999.0, -99.9, 888])
+@pytest.mark.parametrize("code", [-9, 99, "-999", 9999.0, -99.9, 888, -88, -(2**31)])
 @pytest.mark.parametrize("labels", [[1, 2], ["x", "y"]])
 def test_a_stray_code_is_refused_until_it_is_named(code, labels):
     frame = with_rows(from_table(TABLE, labels), *[(code, code)] * 3)
@@ -92,3 +92,9 @@ def test_the_advice_on_two_spellings_works_as_it_is_given():
     assert kx.agreement(frame, **PAIR, label_map={"BUY": "buy", "buy": "buy"}).value == 1
     apart = kx.agreement(frame, **PAIR, labels=["BUY", "buy", "sell"])
     assert apart.observed_agreement == 0.75
+
+
+@pytest.mark.parametrize("labels", [(98, 99, 100), (90, 91, 99), (997, 998, 1000), (-99, -61, -60)])
+@pytest.mark.parametrize("coefficient", ["cohen_kappa", "icc3"])
+def test_nines_near_the_other_numbers_are_no_codes(labels, coefficient):
+    assert kx.agreement(from_table(TABLE, labels), **PAIR, coefficient=coefficient).n_items == 100
