@@ -1,3 +1,4 @@
+import gc
 import os
 import warnings
 
@@ -8,6 +9,11 @@ from tests.report.support import Project, hostile_frame, hostile_gates, stored
 
 # KAPPA_TEST_SEEDS=50 runs each property test on fifty times as many generated cases.
 _ROUNDS = int(os.environ.get("KAPPA_TEST_SEEDS", "1"))
+
+
+def pytest_collection_finish():
+    # On Python 3.10, each call of Arrow's CSV reader searches every object that GX has made.
+    gc.freeze()
 
 
 @pytest.fixture
