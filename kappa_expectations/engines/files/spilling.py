@@ -129,6 +129,5 @@ def _text_hashes(keys: pa.Array) -> Ints:
         return np.zeros(len(keys), np.uint8)
     starts = np.frombuffer(offsets, np.int64, len(keys) + 1, keys.offset * 8)
     # A last zero gives a null at the end somewhere to start. Any bucket will do for nulls.
-    hashes = np.zeros(starts[-1] + 1, np.uint8)
-    _BYTE_HASHES.take(np.frombuffer(data, np.uint8, starts[-1]), out=hashes[:-1], mode="wrap")
-    return np.add.reduceat(hashes, starts[:-1], dtype=np.uint8)
+    hashes = (data[: int(starts[-1])].to_pybytes() + b"0").translate(_BYTE_HASHES.tobytes())
+    return np.add.reduceat(np.frombuffer(hashes, np.uint8), starts[:-1], dtype=np.uint8)
