@@ -123,8 +123,10 @@ def unlike_as_of(name: str, as_of: object) -> DataError:
 
 def may_be_latest(order: pa.ChunkedArray, run: Ints) -> Bools:
     """The rows that no other row of their run is known to follow. `order` is `comparable`."""
+    if not len(order):
+        return np.zeros(0, bool)
     rank = np.where(order.is_null().to_numpy(), 0, pc.rank(order, tiebreaker="dense").to_numpy())
-    latest = max_by(run, rank, int(run.max(initial=0)) + 1)
+    latest = max_by(run, rank, int(run.max()) + 1)
     return np.asarray((rank == 0) | (rank == latest[run]))
 
 
