@@ -21,6 +21,11 @@ def baseline_of(points: Sequence[Point]) -> Baseline | None:
     return drift.pooled(passed) if passed else None
 
 
+def _without_incidents(points: Sequence[Point], usual: Level) -> list[Figures]:
+    """A batch that failed far below the rest has had its alarm, and says nothing of their level."""
+    return [p.figures for p in points if p.passed or not drift.is_far_below(p.figures, usual)]
+
+
 @dataclass(frozen=True)
 class Track:
     """`earlier` comes oldest first. `recorded` is the reference that an earlier run has kept.
@@ -42,8 +47,10 @@ class Track:
         """The level of the first batches. Once it is recorded, no later data can move it."""
         if self.recorded or len(self.earlier) < REFERENCE_RUNS:
             return self.recorded
-        level = drift.first_level([point.figures for point in self.earlier])
-        return Reference(*level, until=self.earlier[REFERENCE_RUNS - 1].position)
+        first = self.earlier[:REFERENCE_RUNS]
+        usual = [point.figures for point in first if point.passed] or [p.figures for p in first]
+        level = drift.mean_level(_without_incidents(first, drift.mean_level(usual)))
+        return Reference(*level, until=first[-1].position)
 
     @property
     def reference(self) -> Level | None:
@@ -54,8 +61,8 @@ class Track:
     @cached_property
     def level(self) -> Level:
         until = self.first.until if self.first and self.fixed is None else ""
-        since = [point.figures for point in self.earlier if point.position > until]
-        return drift.moving_level([*since, self.own.figures])
+        since, own = [point for point in self.earlier if point.position > until], self.own.figures
+        return drift.moving_level([*_without_incidents(since, Level(own.value, own.error)), own])
 
     def fall(self, max_drop: float, confidence: float, n_tests: int = 1) -> Fall | None:
         return self.sudden_fall(max_drop, confidence, n_tests) or self.slow_fall(max_drop, n_tests)
@@ -69,7 +76,7 @@ class Track:
 
     def slow_fall(self, max_drop: float, n_tests: int = 1) -> Fall | None:
         reference = self.reference
-        # One very bad batch holds the average down for days, which is no fault of a good one.
+        # Poor batches hold the average down for days, which is no fault of a good one.
         if reference is None or reference.value - self.own.figures.value <= max_drop:
             return None
         now, drop = self.level.value, drift.proven_drift(reference, self.level, n_tests)

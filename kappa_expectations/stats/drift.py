@@ -15,7 +15,8 @@ BASELINE_RUNS = 30
 REFERENCE_RUNS = 30
 LEVEL_RUNS = 100
 _DECAY = 0.8
-_LEVEL_TAIL = NormalDist().cdf(-4)
+_LEVEL_SIGMAS = 4
+_LEVEL_TAIL = NormalDist().cdf(-_LEVEL_SIGMAS)
 
 
 class Baseline(NamedTuple):
@@ -49,8 +50,8 @@ def proven_drop(
     return baseline.value - value - stretch * math.hypot(upper - value, baseline.margin)
 
 
-def first_level(runs: Sequence[Figures]) -> Level:
-    return _mean(runs[:REFERENCE_RUNS], decay=1)
+def mean_level(runs: Sequence[Figures]) -> Level:
+    return _mean(runs, decay=1)
 
 
 def moving_level(runs: Sequence[Figures]) -> Level:
@@ -61,6 +62,10 @@ def moving_level(runs: Sequence[Figures]) -> Level:
 def proven_drift(reference: Level, level: Level, n_tests: int = 1) -> float:
     noise = math.hypot(level.error, reference.error)
     return reference.value - level.value - _sigmas(_LEVEL_TAIL / n_tests) * noise
+
+
+def is_far_below(run: Figures, level: Level) -> bool:
+    return level.value - run.value > _LEVEL_SIGMAS * math.hypot(run.error, level.error)
 
 
 def onset(runs: Sequence[Figures], before: float, now: float) -> int:

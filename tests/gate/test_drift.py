@@ -53,11 +53,25 @@ def test_pruning_the_first_batches_does_not_move_the_reference(run, tmp_path):
     assert run({71: 0.859})["drift"]["reference"] == pytest.approx(0.9)
 
 
-def test_a_good_batch_after_a_very_bad_one_passes(run):
+def test_an_ordinary_batch_after_an_incident_passes(run):
     assert run(STEADY | {31: 0.9, 32: 0.1})["reasons"] == ["below_min", "dropped"]
-    recovered = run({33: 0.9})
-    assert recovered["drift"]["level"] < 0.7
+    # It is 0.03 down, which on 1,000 items is noise.
+    recovered = run({33: counts(0.872, 1000)}, max_drop=0.02)
+    assert recovered["drift"]["level"] == pytest.approx(0.9, abs=0.001)
     assert recovered["reasons"] == []
+
+
+def test_a_good_batch_after_poor_ones_passes(run):
+    poor = run(dict.fromkeys(range(1, 15), counts(0.72, 200)), baseline=0.8, max_drop=0)
+    good = run({15: counts(0.8, 200)}, baseline=0.8, max_drop=0)
+    assert (poor["reasons"], good["reasons"]) == (["dropped"], [])
+    assert good["drift"]["level"] < 0.74
+
+
+def test_a_bad_first_week_does_not_hide_a_slow_decline(run):
+    fallen = run(STEADY | dict.fromkeys(range(1, 8), 0.3) | decline(31, 60))
+    assert fallen["drift"]["reference"] == pytest.approx(0.9)
+    assert fallen["reasons"] == ["dropped"]
 
 
 def test_a_number_is_the_reference_from_the_first_batch_on(run):
