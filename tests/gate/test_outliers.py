@@ -78,3 +78,45 @@ def test_heavy_tails_that_agree_throughout_pass(options, seeds):
 )
 def test_ordinary_lopsided_data_passes(rows, options):
     assert in_every_layout(rows, min_value=0.8, **options).success
+
+
+RELATED = [(score, score + score % 2) for score in range(1, 10)] * 100
+
+
+@pytest.mark.parametrize("options", BY_DISTANCE, ids=str)
+@pytest.mark.parametrize("grand_total", [False, True])
+def test_subtotals_are_refused(options, grand_total):
+    blocks = np.random.default_rng(2).integers(1, 10, (12, 25, 2))
+    sums = [*blocks.sum(axis=1), *[blocks.sum(axis=(0, 1))] * grand_total]
+    outcome = in_every_layout([*blocks.reshape(-1, 2), *sums], min_value=0.8, **options)
+    assert reasons(outcome) == ["unsupported_values"]
+    assert f"the {len(sums)} items" in outcome.details["summary"]
+
+
+def test_two_grades_whose_sums_happen_to_be_equal_pass():
+    rows = [(1, 1)] * 100 + [(10, 10)] * 10
+    assert in_every_layout(rows, coefficient="icc2", min_value=0.8).success
+
+
+def test_feeds_that_are_each_stuck_on_a_score_of_their_own_fail():
+    outcome = in_every_layout([(3, 4)] * 200 + [(8, 9)] * 2, coefficient="icc3", min_value=0.8)
+    assert "stuck" in outcome.details["summary"]
+
+
+@pytest.mark.parametrize("options", BY_DISTANCE, ids=str)
+@pytest.mark.parametrize("rest", [UNRELATED, RELATED[:100]], ids=["unrelated", "related"])
+def test_a_far_out_item_does_not_carry_a_segment(options, rest):
+    frame = pd.DataFrame([*RELATED, *rest, (700, 700)], columns=["a", "b"])
+    frame["desk"] = np.where(frame.index < len(RELATED), "fx", "oil")
+    outcome = gate(frame, **PAIR, segment_by=["desk"], min_value=0.7, **options)
+    assert outcome.success == (rest is not UNRELATED)
+    assert ("desk='oil'" in outcome.details["summary"]) != outcome.success
+
+
+@pytest.mark.parametrize("guesses", [True, False])
+def test_far_out_items_do_not_carry_a_candidate(guesses):
+    frame = pd.DataFrame(RELATED + [(500, 500)] * 100, columns=["a", "b"])
+    noise = np.random.default_rng(3).integers(1, 10, len(frame))
+    frame["c"] = frame["a"].mask((frame["a"] < 500) & guesses, noise)
+    outcome = gate(frame, column_list=list(frame), candidate="c", weights="quadratic")
+    assert reasons(outcome) == ["too_few_items"] * guesses
