@@ -14,6 +14,8 @@ from kappa_expectations.model.reasons import Problem, Reason
 from kappa_expectations.model.wording import counted, joined, listed, percent, quoted
 
 _HALF, _NEARLY_FULL = 0.5, 0.9
+# The least share asked of every rater, by the share that two raters reach.
+_ASKED_BESIDE = {_NEARLY_FULL: _HALF, 0.75: 0.05, 0: 0}
 # A visitor to a crowd may skip the few items that they are shown.
 _FEWEST_BLANK_ROWS, _LEAST_BLANK_SHARE = 10, 0.1
 _FEWEST_SKIPPED, _CHANCE = 5, 1e-4
@@ -24,7 +26,7 @@ def absences(rated: Rated, check: Check, rule: Rule) -> Iterator[Problem]:
         yield Problem(Reason.LOW_COVERAGE, message)
     least = min(_HALF, 1 if rule.min_rater_coverage is None else rule.min_rater_coverage)
     for name, others in rated.presence.others.items():
-        if skipped := _skipped_labels(others, least, len(rated.presence.raters) - 1):
+        if skipped := _skipped_labels(others, least):
             share = others.missed[skipped].sum() / (others.missed + others.rated)[skipped].sum()
             yield Problem(
                 Reason.LOW_COVERAGE,
@@ -61,7 +63,8 @@ def _thin(rated: Rated, check: Check, rule: Rule) -> Iterator[str]:
     if least is None and "feeds" in check.inputs:
         least = rule.min_coverage
     elif least is None:
-        least = _HALF if (share >= _NEARLY_FULL).sum() >= 2 else 0
+        second = np.sort(share)[-2]
+        least = next(asked for reached, asked in _ASKED_BESIDE.items() if second >= reached)
     thin = (held & (share > 0) & (share < least)).nonzero()[0]
     if len(thin):
         worst = thin[np.argsort(share[thin], kind="stable")[:5]].tolist()
@@ -72,9 +75,9 @@ def _thin(rated: Rated, check: Check, rule: Rule) -> Iterator[str]:
         )
 
 
-def _skipped_labels(others: Others, least: float, n_others: int) -> list[int]:
+def _skipped_labels(others: Others, least: float) -> list[int]:
     """The labels on which a rater is mostly absent, far beyond their gaps on the rest."""
-    missed, given = others.missed / n_others, (others.missed + others.rated) / n_others
+    missed, given = others.missed, others.missed + others.rated
     suspects = ((missed >= _FEWEST_SKIPPED) & (missed > (1 - least) * given)).nonzero()[0]
     skipped, seen = missed[suspects].round().astype(int), given[suspects].round().astype(int)
     elsewhere = given.sum() - seen.sum()

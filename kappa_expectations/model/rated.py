@@ -37,7 +37,7 @@ class Segments:
 
 
 class Others(NamedTuple):
-    """How often the other raters gave each label, on the items that one rater missed or rated."""
+    """The items that a rater missed or rated, by the label that their colleagues gave."""
 
     missed: Reals
     rated: Reals
@@ -48,8 +48,8 @@ class Presence:
     """Who was there, counting every rater and also the items that could not be compared.
 
     `listed` and `rated` count, for each of `raters`, the items that they have a row or key for and
-    those that they gave a label. For labels and not scores, `others` has an entry for each rater
-    who missed an item but rated a fair share of them, with a count for each of `labels`.
+    those that they gave a label. Unless scores are continuous, `others` has an entry for each
+    rater who missed some items but rated half, with a count for each of `labels`.
     """
 
     raters: Sequence[str]

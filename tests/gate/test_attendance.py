@@ -77,3 +77,29 @@ def test_random_gaps_raise_no_alarm(seeds):
     for seed in seeds(60):
         frame = panel(seed, 400, 2 + seed % 2, 8, 0.95, 0.04, [0.5, 0.3, 0.1, *[0.02] * 5])
         assert gate(frame, column_list=list(frame), min_value=0.5, min_coverage=0.8).success
+
+
+def test_a_column_cut_to_a_few_ratings_fails_beside_raters_with_gaps_of_their_own():
+    frame = cut(3).assign(b=lambda frame: frame["b"].where(frame.index % 8 > 0))
+    assert_names(gate(frame, **THREE, min_coverage=0.8), "c")
+
+
+def test_a_third_rater_of_only_the_flagged_items_passes():
+    frame = panel(0, 1000, skill=0.95, shares=[0.7, 0.15, 0.15])
+    assert gate(melted(frame.assign(c=frame["c"].where(frame["a"] > 0))).dropna(), **ROWS).success
+
+
+@pytest.mark.parametrize("n_second", [80, 900])
+def test_teams_with_labels_of_their_own_pass(n_second):
+    second = (panel(2, n_second, 2, 2, 0.95) + 2).set_axis(["c", "d"], axis=1)
+    frame = pd.concat([panel(1, 1000, 2, 2, 0.95), second], ignore_index=True)
+    assert gate(melted(frame).dropna(), **ROWS).success
+
+
+def test_abstaining_on_one_label_fails_against_a_crowd_and_among_scores():
+    frame = from_table(np.diag([460, 460, 80]), [1, 2, 3])
+    frame = frame.assign(b=frame["b"].mask(frame["a"] == 3))
+    rows = melted(frame).dropna()
+    crowd = rows.assign(rater=rows["rater"].where(rows["rater"] == "b", rows["item"] % 50))
+    assert_names(gate(crowd, **ROWS), "b")
+    assert_names(gate(frame, **PAIR, coefficient="icc2", min_value=0.5), "b")
