@@ -134,7 +134,8 @@ def first_in_order(table: pa.Table, rows: Ints) -> int:
 def ranges(starts: Ints, sizes: Ints) -> Ints:
     """The concatenation of range(start, start + size) for each start and size."""
     shifts = (starts - (sizes.cumsum() - sizes)).repeat(sizes)
-    return np.asarray(shifts + np.arange(len(shifts)))
+    shifts += np.arange(len(shifts), dtype=narrowest(len(shifts)))
+    return np.asarray(shifts)
 
 
 def pairs_within(bucket: Ints) -> Iterator[tuple[Ints, Ints]]:

@@ -15,7 +15,10 @@ def list_as_text(cell: object) -> object:
     >>> list_as_text({"b", "a"}), list_as_text(np.array([[0, 4]])), list_as_text([])
     ('["a", "b"]', '[[0, 4]]', '[]')
     """
-    return _encode(cell) if isinstance(cell, LISTS) else cell
+    try:
+        return _encode(cell) if isinstance(cell, LISTS) else cell
+    except (TypeError, ValueError):
+        return _unsupported(cell)
 
 
 def _member(value: object) -> object:
@@ -26,8 +29,12 @@ def _member(value: object) -> object:
     try:
         return plain(value)
     except UnsupportedValueError:
-        # As a mapping it is still refused where the list is read, with the column's name.
-        return {"unsupported": repr(value)}
+        return _unsupported(value)
+
+
+def _unsupported(value: object) -> object:
+    """As a mapping it is refused where it is read, with the column's name."""
+    return {"unsupported": repr(value)}
 
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=_member).encode

@@ -39,7 +39,10 @@ def comparable(column: pa.ChunkedArray, what: str) -> pa.ChunkedArray:
         return column
     if types.is_boolean(kind) or types.is_duration(kind) or types.is_time64(kind):
         return column.cast(pa.int64())
-    text = pc.utf8_trim_whitespace(column if is_text(kind) else column.cast(pa.string()))
+    try:
+        text = pc.utf8_trim_whitespace(column if is_text(kind) else column.cast(pa.string()))
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        raise _unordered(what, f"values of type {kind}") from None
     text = pc.if_else(pc.equal(text, ""), None, text)
     numerals = matching(text, NUMERAL)
     if numerals.null_count == text.null_count:
@@ -53,9 +56,13 @@ def comparable(column: pa.ChunkedArray, what: str) -> pa.ChunkedArray:
     if times.null_count == text.null_count:
         return times
     read = numerals if numerals.null_count < times.null_count else times
-    raise data_error(
+    raise _unordered(what, quoted(pc.min(text.filter(read.is_null())).as_py()))
+
+
+def _unordered(what: str, held: str) -> DataError:
+    return data_error(
         Reason.UNSUPPORTED_VALUES,
-        f"{what} holds {quoted(pc.min(text.filter(read.is_null())).as_py())}; "
+        f"{what} holds {held}; "
         "it must hold only numbers, or only times written like 2027-01-31 09:30",
     )
 
@@ -64,7 +71,12 @@ def instants(text: pa.ChunkedArray) -> pa.ChunkedArray:
     """ISO 8601 text as times in UTC with no zone, and null where it is anything else."""
     zoned = matching(text, _ZONED)
     naive = pc.if_else(zoned.is_null(), text, None)
-    return pc.coalesce(_parsed(zoned, "UTC"), _parsed(naive, None))
+    parts = _parsed(zoned, "UTC"), _parsed(naive, None)
+    try:
+        return pc.coalesce(*parts)
+    except pa.ArrowInvalid:
+        # Nanoseconds do not reach the year 9999.
+        return pc.coalesce(*map(_microseconds, parts))
 
 
 def _parsed(text: pa.ChunkedArray, zone: str | None) -> pa.ChunkedArray:

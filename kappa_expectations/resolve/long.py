@@ -17,12 +17,21 @@ from kappa_expectations.resolve.columns import Cells, read_columns
 from kappa_expectations.resolve.drawing import as_drawn, traits_of_items, weighs_something
 from kappa_expectations.resolve.presence import with_others
 from kappa_expectations.resolve.raters import for_raters, rater_ids
-from kappa_expectations.resolve.repeats import Settled, first_key, remedy, settle_repeats
+from kappa_expectations.resolve.repeats import (
+    Settled,
+    first_key,
+    remedy,
+    settle_repeats,
+    sorted_by_pair,
+    with_latest_traits,
+)
 from kappa_expectations.resolve.segments import segment_ids
 from kappa_expectations.resolve.usable import Usable, keep_alike, keep_usable
 
 
 def resolve_long(tally: ItemTally, layout: Long, policy: Policy, names: Sequence[str]) -> Rated:
+    if layout.order is not None and layout.traits:
+        tally = with_latest_traits(tally, rater_ids(tally, layout.rater, ())[0], layout.order)
     items = tally.items * weighs_something(traits_of_items(tally, layout), layout)
     tally, places = tally.standing_for(items), items.nonzero()[0]
     rater, raters = rater_ids(tally, layout.rater, names)
@@ -33,7 +42,7 @@ def resolve_long(tally: ItemTally, layout: Long, policy: Policy, names: Sequence
 
     cells = read_columns([tally.label], rater, raters, place, for_raters(policy, raters))
     has_rater = rater < len(raters)
-    pair, rows = sorted_with_order(tally.unit.astype(np.int64) * (len(raters) + 1) + rater)
+    pair, rows = sorted_by_pair(tally, rater)
     if not has_rater.all():
         pair, rows = pair[has_rater[rows]], rows[has_rater[rows]]
     settled = settle_repeats(tally, rows, pair, cells, layout.order)

@@ -1,11 +1,20 @@
 """Settle repeated ratings of one item by one rater."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from kappa_expectations.model.arrays import Bools, Ints, Reals, first_in_order, run_heads
+from kappa_expectations.model.arrays import (
+    Bools,
+    Ints,
+    Reals,
+    combined_ids,
+    first_in_order,
+    run_heads,
+    sorted_with_order,
+)
 from kappa_expectations.model.ordering import comparable, may_be_latest
 from kappa_expectations.model.policy import Policy
 from kappa_expectations.model.states import ItemTally
@@ -36,11 +45,33 @@ def settle_repeats(
     counts = _count_repeats(tally, rows[given], run[given], label[given])
     if order_column is not None and tally.order is not None:
         revised = _in_conflict(run, label)
-        order = comparable(tally.order.take(rows[revised]), f"order_column {quoted(order_column)}")
-        given[revised] &= may_be_latest(order, run[revised])
+        given[revised] &= _may_be_latest(tally.order, rows[revised], run[revised], order_column)
     standing, run = rows[given], run[given]
     unsettled = standing[_in_conflict(run, label[given])]
     return Settled(rows[heads], standing[run_heads(run)], unsettled, counts)
+
+
+def with_latest_traits(tally: ItemTally, rater: Ints, order_column: str) -> ItemTally:
+    """A revision also corrects the segment, cluster and weight of the rows that it replaces."""
+    assert tally.order is not None
+    pair, rows = sorted_by_pair(tally, rater)
+    run = run_heads(pair).cumsum() - 1
+    traits = combined_ids([(each.codes, len(each.values)) for each in tally.traits.values()])[0]
+    revised = _in_conflict(run, traits[rows])
+    rows, run = rows[revised], run[revised]
+    stands = _may_be_latest(tally.order, rows, run, order_column)
+    source = np.arange(tally.size)
+    source[rows[~stands]] = rows[stands][np.searchsorted(run[stands], run[~stands])]
+    return replace(tally, traits={name: each.take(source) for name, each in tally.traits.items()})
+
+
+def sorted_by_pair(tally: ItemTally, rater: Ints) -> tuple[Ints, Ints]:
+    """A number for each row's item and rater, in order, and the row that each came from."""
+    return sorted_with_order(tally.unit.astype(np.int64) * (rater.max(initial=0) + 1) + rater)
+
+
+def _may_be_latest(order: pa.ChunkedArray, rows: Ints, run: Ints, column: str) -> Bools:
+    return may_be_latest(comparable(order.take(rows), f"order_column {quoted(column)}"), run)
 
 
 def _count_repeats(tally: ItemTally, rows: Ints, run: Ints, label: Reals) -> dict[str, int]:

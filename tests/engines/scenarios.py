@@ -158,6 +158,16 @@ def a_blank_that_is_not_known_to_be_later_withdraws_nothing():
     return Scenario([pd.concat([ratings, blanks])], {**LONG, **LATEST}, {"value": value(words())})
 
 
+@scenario("long", "feeds")
+def a_revision_corrects_the_segment_and_the_weight(layout):
+    frame = words().assign(desk="fx", w=[1, 3] * 120, seen=2)
+    frames, fields = in_layout(layout, frame, keep=["desk", "w", "seen"])
+    frames = [pd.concat([each, each[:90].assign(desk="old", w=7, seen=1)]) for each in frames]
+    fields = {**fields, **LATEST, "segment_by": ["desk"], "weight_column": "w"}
+    expected = {"value": value(frame[["a", "b"]], counts=frame.w.tolist()), "n_groups": 1}
+    return Scenario(frames, fields, expected)
+
+
 _HOURS = pd.date_range("2027-01-05", periods=240, freq="90min")
 _KEYS = {
     "text_and_typed_times": (_HOURS.strftime("%Y-%m-%d %H:%M:%S"), _HOURS),

@@ -17,6 +17,7 @@ from kappa_expectations.model.reasons import DataError
         ["2027-01-05T10:00+02:00", "2027-01-05 08:30", "2027-01-05T09:00Z"],
         ["2027/1/9", "2027-01-10"],
         [dt.date(2027, 1, 9), dt.date(9999, 12, 31)],
+        ["2027-01-01T00:00:00.000000001Z", "9999-12-31"],
         [dt.time(9), dt.time(10)],
         [False, True],
     ],
@@ -48,3 +49,9 @@ def test_the_cell_that_cannot_be_ordered_is_named(cells):
 )
 def test_only_what_is_known_to_follow_the_moment_is_later(cells, as_of):
     assert is_later(pa.chunked_array([cells]), as_of, "at").tolist() == [False, True, False]
+
+
+@pytest.mark.parametrize("cell", [[1], b"\xff", {"at": 1}], ids=ascii)
+def test_a_type_that_has_no_order_is_refused(cell):
+    with pytest.raises(DataError, match="holds values of type"):
+        comparable(pa.chunked_array([[cell]]), "it")
