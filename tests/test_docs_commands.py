@@ -12,8 +12,8 @@ from tests.support import ROOT
 from tests.test_docs import PAGES
 
 BLOCK = re.compile(r"^```sh\n(.*?)^```", re.MULTILINE | re.DOTALL)
-# These name a reader's own bucket or checkpoint.
-ELSEWHERE = re.compile(r"s3://|CHECKPOINT|nightly")
+# These name a reader's own checkpoint.
+ELSEWHERE = re.compile(r"CHECKPOINT|nightly")
 
 
 def commands_in(block):
@@ -34,13 +34,14 @@ def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "fixtures", "fixtures", ignore=shutil.ignore_patterns("stored"))
     shutil.copy("fixtures/label_studio.json", "export.json")
-    feed = pd.DataFrame({"id": range(60), "label": ["buy", "hold", "sell"] * 20})
+    feed = pd.DataFrame({"id": range(600), "label": ["buy", "hold", "sell"] * 200})
     for name in ("a", "c", "north", "south"):
         feed.to_csv(f"{name}.csv", index=False)
     for name in ("b", "west"):
         feed.to_parquet(f"{name}.parquet")
     wide = feed.assign(vendor_a=feed.label, vendor_b=feed.label.mask(feed.id < 3, "hold"))
-    wide.to_csv("labels.csv", index=False)
+    for name in ("labels", "labels_2027-01-31"):
+        wide.assign(ann=feed.label, bo=feed.label, model=feed.label).to_csv(f"{name}.csv")
     long = wide.assign(doc=feed.id).melt("doc", ["vendor_a", "vendor_b"], "worker", "tag")
     long.to_json("ratings.jsonl", orient="records", lines=True)
 
