@@ -9,9 +9,12 @@ PARTS = ("year", "month", "day", "hour", "minute", "second")
 _WRITTEN = re.compile(
     r"""(?<!\d) (?P<year>(?:19|20)\d\d) (?:[-_/.]|/month=|(?=\d{4})) (?P<month>\d\d)
     (?: (?:[-_/.]|/day=)? (?P<day>\d\d)
-        # After _ or - there may be an id or another date, so only a whole time is one.
-        (?: (?: [T\ ]? | [_-] (?= (?:[01]\d|2[0-3]) (?P<by>[:-]?) [0-5]\d (?P=by) [0-5]\d ) )
-            (?P<hour>\d\d) [:-]? (?P<minute>\d\d) (?: [:-]? (?P<second>\d\d) (?:\.\d+)? )?
+        # After _ or - there may be an id or another date, so a time needs its seconds,
+        # or the hash that Label Studio puts after the minutes of an export.
+        (?: (?: [T\ ]? | [_-] (?= (?:[01]\d|2[0-3]) (?P<by>[:-]?) [0-5]\d (?P=by)
+                                  (?: (?<=-) (?P<hash>[\da-f]{8}) \b | [0-5]\d ) ) )
+            (?P<hour>\d\d) [:-]? (?P<minute>\d\d)
+            (?: -(?P=hash) | [:-]? (?P<second>\d\d) (?:\.\d+)? )?
             (?: Z | [+-]\d\d:\d\d )? )?
     )? (?!\d)""",
     re.VERBOSE,

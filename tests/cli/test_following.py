@@ -45,3 +45,11 @@ def test_flags_that_need_a_history_name_it(project, flags):
 def test_files_that_come_once_a_year_are_one_series(check):
     check("audit_2024-06.csv", 0.9)
     assert check("audit_2025-06.csv", 0.7)["reasons"] == ["dropped"]
+
+
+@pytest.mark.parametrize("digest", ["f1368c6f", "12345678", "59ab0c1d"])
+def test_files_named_as_label_studio_names_its_exports_are_one_series(check, digest):
+    check("project-7-at-2025-03-01-10-34-93bd7928.csv", 0.9)
+    assert check(f"project-8-at-2025-03-02-09-05-{digest}.csv", 0.7)["reasons"] == []
+    found = check(f"project-7-at-2025-03-02-09-05-{digest}.csv", 0.7)
+    assert (found["reasons"], found["drift"]["date"]) == (["dropped"], "2025-03-02T09:05:00")
