@@ -79,7 +79,7 @@ def _faults(rest: Rated, whole: Measurement, rule: Rule) -> Iterator[str]:
         for groups in measure_groups(rest, kinds, statistic):
             each = groups.estimates.among(len(groups.keys))
             is_telling = (each.n_items > 1) & ~each.unanimous
-            for at in (is_telling & (each.upper < rule.min_value)).nonzero()[0]:
+            for at in (is_telling & (each.upper < rule.min_value)).nonzero()[0].tolist():
                 value = figure(each.value[at], rule.min_value)
                 yield f"without them the {groups.noun} {groups.name(at)} gives {value}; {_REMEDY}"
 
