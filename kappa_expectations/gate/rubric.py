@@ -67,7 +67,10 @@ def _gate(question: Question, options: Mapping[str, Any]) -> QuestionGate:
         )
     columns = {"item": question.items, "rater": question.raters, "label": question.labels}
     table = pa.table({name: _as_text(cells) for name, cells in columns.items()})
-    return QuestionGate(question.name, question.kind.value, fields, check, MemorySource(table))
+    blanks = [_as_text([key[at] for key in question.blanks]) for at in range(2)]
+    gaps = pa.table([*blanks, pa.nulls(len(question.blanks), pa.string())], schema=table.schema)
+    source = MemorySource(pa.concat_tables([table, gaps]))
+    return QuestionGate(question.name, question.kind.value, fields, check, source)
 
 
 def _as_text(cells: Sequence[object]) -> pa.Array:

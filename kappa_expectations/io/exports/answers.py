@@ -76,6 +76,7 @@ class Tool:
 
     Where a submission is a `whole_form`, it replaces all of an earlier one, and a set that it
     does not mention is empty. A tool that is not `typed` writes free text as it writes a label.
+    One that `lists_unopened` items writes them as it writes an empty answer.
     """
 
     title: str
@@ -83,6 +84,7 @@ class Tool:
     read: Callable[[Sequence[ExportFile], Collection[str]], Reading]
     whole_form: bool
     typed: bool
+    lists_unopened: bool = False
 
 
 def choices(chosen: Sequence[Any]) -> Answer:

@@ -75,4 +75,4 @@ def _answer(value: Any) -> Answer:
     return choices(value) if answer.kind is Kind.SET else answer
 
 
-TOOL = Tool("doccano", recognises, read, whole_form=True, typed=False)
+TOOL = Tool("doccano", recognises, read, whole_form=True, typed=False, lists_unopened=True)

@@ -64,6 +64,7 @@ def read_export(
             else:
                 remarks.append(each.sentence)
     left_out["replaced answer"] = gatherer.n_replaced
+    left_out["unopened item"] = gatherer.drop_unopened()
     found = gatherer.questions(questions)
     asked = [each for each in found if each.name in questions or not questions]
     measured = [each for each in asked if each.is_measured]
@@ -76,9 +77,9 @@ def read_export(
 def _require_questions(export: Export, names: Sequence[str]) -> None:
     source = joined([str(file.location) for file in export.files], most=2)
     if names and (absent := [name for name in export.named if name not in names]):
+        known = f"its questions are {listed(names, most=20)}"
         raise UnreadableFileError(
-            f"{source} has no answers to {listed(absent)}; "
-            f"its questions are {listed(names, most=20)}"
+            ". ".join([f"{source} has no answers to {listed(absent)}; {known}", *export.remarks])
         )
     if not export.questions or (export.named and export.unmeasured):
         holds = [f"{quoted(name)} is {kind}" for name, kind in export.unmeasured.items()]

@@ -34,12 +34,15 @@ def recognises(record: Record) -> bool:
 
 def read(files: Sequence[ExportFile], named: Collection[str]) -> Reading:
     questions, doubtful = _find_questions(files)
-    # The annotators answered something, so a sole candidate is the question.
-    questions += [name for name in doubtful if name in named or not (questions or doubtful[1:])]
-    if passed_over := [name for name in doubtful if name not in questions and not named]:
+    if not questions:
+        # The annotators answered something, and agree throughout whichever column that is.
+        questions = [name for name in doubtful if name in named or not doubtful[1:]]
+    passed_over = [name for name in doubtful if name not in questions]
+    if passed_over := [name for name in passed_over if name in named or not named]:
         yield Remark(
             f"No two annotators differ on {listed(passed_over, most=3)}, so each is taken for a "
-            "field of the task; if one is a question, name it to measure it."
+            "field of the task; if one is a question, use the full JSON export, or "
+            "--item id --rater annotator --label NAME."
         )
     for row in records_in(files):
         if not _is_annotation(row):
@@ -90,8 +93,11 @@ def _find_questions(files: Sequence[ExportFile]) -> tuple[list[str], list[str]]:
     """The columns of answers, and those that are either a task's field or agreed throughout."""
     columns: dict[str, _Column] = {}
     first_rows: dict[object, array[int]] = {}
+    in_front, headed = list[str](), set[str]()
     for row in records_in(files):
         cells = {name: cell for name, cell in row.items() if _is_filled(cell)}
+        in_front = in_front or _in_front(row)
+        headed.update(row)
         columns |= {
             name: _Column() for name in cells if name not in columns and name not in _ABOUT_THE_WORK
         }
@@ -108,9 +114,16 @@ def _find_questions(files: Sequence[ExportFile]) -> tuple[list[str], list[str]]:
     for name, column in columns.items():
         if column.differs or (column.holds_results and not column.is_task_field):
             questions.append(name)
-        elif not column.is_task_field and len(column.seen) <= most:
+        elif not (column.is_task_field or name in in_front) and len(column.seen) <= most:
             doubtful.append(name)
-    return questions, doubtful
+    # A column with nothing in it is likelier the question than one that is agreed throughout.
+    return questions, doubtful + sorted(headed - columns.keys() - _ABOUT_THE_WORK)
+
+
+def _in_front(row: Record) -> list[str]:
+    """Unless the columns are sorted, those in front of the id are the task's own."""
+    names = list(row)[: list(row).index("id")]
+    return [] if "annotator" in names else names
 
 
 def _holds_results(cell: Any) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 from kappa_expectations.io.exports.answers import (
     Kind,
+    LeftOut,
     Position,
     Reading,
     Submission,
@@ -28,7 +29,9 @@ def read(files: Sequence[ExportFile], named: Collection[str]) -> Reading:
     for file in files:
         for record in file.records():
             item = f"{file.name}:{file.at}" if len(files) > 1 else file.at
-            for question, rater, value in _ratings(record):
+            ratings = list(_ratings(record))
+            yield LeftOut("unannotated record", not ratings)
+            for question, rater, value in ratings:
                 answers = {question: by_shape(value)}
                 yield Submission(item, rater, answers, record, item_name=record.get("id"))
 

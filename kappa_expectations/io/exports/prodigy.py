@@ -16,7 +16,7 @@ from kappa_expectations.io.exports.answers import (
     choices,
     spans,
 )
-from kappa_expectations.io.exports.files import ExportFile, records_in
+from kappa_expectations.io.exports.files import ExportFile
 from kappa_expectations.io.json_text import Record
 
 _SPAN_VIEWS = {"ner_manual", "spans_manual", "pos_manual"}
@@ -29,7 +29,7 @@ def recognises(record: Record) -> bool:
 
 
 def read(files: Sequence[ExportFile], named: Collection[str]) -> Reading:
-    several_labels = len({_label(task) for task in records_in(files) if _is_binary(task)}) > 1
+    several_labels, several_tasks = _survey(files)
     for file in files:
         for task in file.records():
             item, verdict = task["_input_hash"], task["answer"]
@@ -50,12 +50,37 @@ def read(files: Sequence[ExportFile], named: Collection[str]) -> Reading:
             else:
                 answers = _manual_answers(task)
             yield Submission(
-                item=item,
-                rater=task.get("_annotator_id") or task.get("_session_id") or file.name,
+                item=(item, _options(task)) if several_tasks else item,
+                item_name=item,
+                rater=_rater(task, file),
                 answers=answers | ({"user_input": FREE_TEXT} if task.get("user_input") else {}),
                 shown={name: task[name] for name in _SHOWN if name in task},
                 time=task.get("_timestamp"),
             )
+
+
+def _rater(task: Record, file: ExportFile) -> str:
+    return str(task.get("_annotator_id") or task.get("_session_id") or file.name)
+
+
+def _options(task: Record) -> int:
+    return hash(frozenset(map(str, task.get("options") or ())))
+
+
+def _survey(files: Sequence[ExportFile]) -> tuple[bool, bool]:
+    """Whether binary tasks ask about several labels, and whether an input has several tasks.
+
+    It has if one rater saw it with other options, as when responses to a prompt are compared.
+    """
+    labels, options, several_tasks = set[str](), dict[object, int](), False
+    for file in files:
+        for task in file.records():
+            if _is_binary(task):
+                labels.add(_label(task))
+            elif "options" in task:
+                key, own = (task["_input_hash"], _rater(task, file)), _options(task)
+                several_tasks |= options.setdefault(key, own) != own
+    return len(labels) > 1, several_tasks
 
 
 def _is_binary(task: Record) -> bool:

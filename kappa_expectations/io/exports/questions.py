@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pyarrow as pa
@@ -17,7 +17,10 @@ _PRECEDENCE = list(Kind)
 
 @dataclass(frozen=True)
 class Question:
-    """A row for each rating. A label is text, a number, or a set or spans as JSON text."""
+    """A row for each rating. A label is text, a number, or a set or spans as JSON text.
+
+    `blanks` has the item and rater of each submission that left the question unanswered.
+    """
 
     name: str
     kind: Kind
@@ -25,6 +28,7 @@ class Question:
     items: list[str] = field(default_factory=list)
     raters: list[str] = field(default_factory=list)
     labels: list[Any] = field(default_factory=list)
+    blanks: list[tuple[str, str]] = field(default_factory=list)
 
     @property
     def is_measured(self) -> bool:
@@ -62,6 +66,7 @@ class Gatherer:
         self.n_replaced = 0
         self._visits: dict[tuple[str, str], _Visit] = {}
         self._given: dict[str, _Given] = {}
+        self._answered: set[str] = set()
 
     def add(self, submission: Submission) -> None:
         key, visit = (str(submission.item), str(submission.rater)), _Visit(submission.time)
@@ -72,19 +77,42 @@ class Gatherer:
                 self._visits[key] = visit
         for name, answer in submission.answers.items():
             given = self._given.get(name) or self._given.setdefault(name, _Given())
-            given.kinds.update(filter(None, [answer.kind]))
+            if answer.kind:
+                given.kinds.add(answer.kind)
+            if answer.kind and answer.value != []:
+                self._answered.add(key[0])
             given.by_position |= isinstance(submission.rater, Position)
             earlier = given.latest.get(key)
             self.n_replaced += earlier is not None and not self.tool.whole_form
             if earlier is None or not visit.is_before(earlier[0]):
                 given.latest[key] = visit, self._packed(answer)
 
+    def drop_unopened(self) -> int:
+        """Empty sets would agree, so if most items have no label, nobody opened those."""
+        items = {item for item, _ in self._visits}
+        are_sets = any(Kind.SET in given.kinds for given in self._given.values())
+        if not (self.tool.lists_unopened and are_sets and len(items) > 2 * len(self._answered)):
+            return 0
+        self._visits = {key: each for key, each in self._visits.items() if key[0] in self._answered}
+        return len(items) - len(self._answered)
+
     def questions(self, named: Iterable[str]) -> list[Question]:
         """A question that is `named` is never taken for free text on a guess."""
-        return [
+        found = [
             self._question(name, given, may_guess=name not in named and not self.tool.typed)
             for name, given in self._given.items()
             if given.kinds
+        ]
+        answered = self._answered.union(*(each.items for each in found))
+        return [replace(each, blanks=self._gaps(each, answered)) for each in found]
+
+    def _gaps(self, question: Question, answered: set[str]) -> list[tuple[str, str]]:
+        """Not where all skipped just this question, as it may be asked only of some items."""
+        rated = set(question.items if question.names_raters else ())
+        return [
+            (item, rater)
+            for item, rater in question.blanks
+            if item in rated or not (item in answered or self.tool.lists_unopened)
         ]
 
     def _packed(self, answer: Answer) -> Any:
@@ -107,6 +135,7 @@ class Gatherer:
             if self.tool.whole_form and (value is None or visit is not self._visits[key]):
                 value = JsonList("[]")
             if value is None or (isinstance(value, JsonList) and not question.holds_lists):
+                question.blanks.append(key)
                 continue
             if question.holds_lists and not isinstance(value, JsonList):
                 value = json.dumps([value], ensure_ascii=False)

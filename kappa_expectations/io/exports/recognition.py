@@ -37,6 +37,8 @@ def recognise(files: Sequence[ExportFile], name: str | None) -> Tool:
     for file in files:
         with explaining([file], "an export"):
             records = list(islice(file.records(), _RECORDS_SAMPLED))
+        if not records:
+            raise NotAnExportError(f"{file.location} has no records")
         file.at = None
         names = [name] if name else list(TOOLS)
         if not name and len(files) == 1 and all(map(doccano.could_be_lists, records)):
@@ -44,14 +46,12 @@ def recognise(files: Sequence[ExportFile], name: str | None) -> Tool:
         tools = (tool for each in names for tool in TOOLS[each])
         if tool := next((tool for tool in tools if any(map(tool.recognises, records))), None):
             found.setdefault(tool, file)
-        elif records:
+        else:
             *others, last = (TOOLS[each][0].title for each in ([name] if name else TOOLS))
             raise NotAnExportError(
                 f"{file.location} has the keys {listed(list(records[0]))}, which are not those of "
                 f"{', '.join(others)}{' or ' * bool(others)}{last}"
             )
-    if not found:
-        raise NotAnExportError(f"{files[0].location} has no records")
     if len(found) > 1:
         first, second, *_ = (file.location for file in found.values())
         raise UnreadableFileError(

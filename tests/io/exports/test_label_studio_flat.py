@@ -33,17 +33,28 @@ def test_answers_are_told_from_the_fields_of_the_task(path):
     assert export.texts(["2"]) == {"2": "Text 2"}
 
 
-def test_a_column_that_all_agree_on_is_a_question_if_it_is_alone_or_named(path):
+def test_a_column_that_all_agree_on_is_a_question_only_if_none_is_disputed(path):
     rows = [row(item, rater, tone="ab"[item % 2]) for item in range(1, 6) for rater in (1, 2)]
     assert list(answers(read(path, rows))) == ["tone"]
+    both = [{**each, "fit": "good"} for each in rows]
+    assert list(answers(read(path, both, questions=["tone"]))) == ["tone"]
 
     rows = [{**each, "fit": f"level{each['annotator']}"} for each in rows]
     export = read(path, rows)
     assert list(answers(export)) == ["fit"]
     assert "No two annotators differ on 'tone'" in export.notes[0]
-    assert list(answers(read(path, rows, questions=["tone"]))) == ["tone"]
+    with pytest.raises(UnreadableFileError, match=r"no answers to 'tone'.* --label NAME"):
+        read(path, rows, questions=["tone"])
     with pytest.raises(UnreadableFileError, match="no answers to 'text'; its questions are 'fit'"):
         read(path, rows, questions=["text"])
+
+
+@pytest.mark.parametrize("in_front", [True, False])
+def test_a_field_of_the_task_does_not_stand_in_for_a_question_that_nobody_answered(path, in_front):
+    rows = [row(item, rater, desk="ab"[item % 2]) for item in range(1, 6) for rater in (1, 2)]
+    rows = [{"desk": None, **each} if in_front else {**each, "tone": ""} for each in rows]
+    with pytest.raises(UnreadableFileError, match="nothing to measure"):
+        read(path, rows)
 
 
 def test_a_bare_comment_is_free_text(path):
