@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.io.s3 import bucket, s3_endpoint  # noqa: F401
 from tests.report.support import command
 from tests.series.support import checked, counts, day, rows
 
@@ -84,3 +85,11 @@ def test_a_name_that_changes_with_every_run_is_pointed_out(write):
     first, second = (checked(f"feed_{job}.csv", *DRIFT) for job in (17, 18))
     assert "set series" not in first["summary"]
     assert f"beside {first['drift']['series']}, so" in second["summary"]
+
+
+def test_earlier_files_are_found_in_an_object_store(bucket, project):  # noqa: F811
+    for number, kappa in {0: 0.9, 1: 0.9, 2: 0.7}.items():
+        key, body = f"in/{day(number):%Y/%m/%d}/feed.csv", counts(kappa).to_csv()
+        bucket.put(key, body)
+    found = checked(bucket.url("in/2025/03/02/feed.csv"), *DRIFT)
+    assert (found["reasons"], found["baseline"]["runs"]) == (["dropped"], 2)
