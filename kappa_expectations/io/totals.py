@@ -17,7 +17,9 @@ _LAST_ROWS = 5
 _ROWS_COMPARED = 1000
 # Fewer rows could add up by chance.
 _FEWEST_ROWS_UNTITLED = 10
-_is_title = re.compile(r"(?:(?:grand )?totals?|sum|count|mean|average) ?(?:[:(].*)?").fullmatch
+_is_total = re.compile(r"(?:(?:grand )?totals?|sum|count) ?(?:[:(].*)?").fullmatch
+_is_average = re.compile(r"(?:mean|average) ?(?:[:(].*)?").fullmatch
+_is_id = re.compile(r"(?!.*total).*\d").match
 _is_numeral = re.compile(NUMERAL).fullmatch
 
 
@@ -42,16 +44,20 @@ class Tail:
         (block, items), columns = self.last, [self._cells(at) for at in self.ratings]
         for back in range(min(_LAST_ROWS, len(self.tables[-1])), 0, -1):
             pairs = [(cells[-back], cells[:-back]) for cells in columns if cells[-back]]
-            if not pairs or not all(_is_numeral(cell) for cell, _ in pairs):
+            if not pairs or not all(_is_numeral(cell.removesuffix("%")) for cell, _ in pairs):
                 continue
             figures = [(cell, [each for each in above if each]) for cell, above in pairs]
-            is_exact = all(_adds_up(*each) for each in figures)
-            if not is_exact and not any(_stands_apart(*each) for each in figures):
+            is_exact, is_large, is_mean = (
+                quantifier(test(*each) for each in figures)
+                for quantifier, test in ((all, _adds_up), (any, _exceeds), (any, _is_mean))
+            )
+            if not (is_exact or is_large or is_mean):
                 continue
             places = pc.indices_nonzero(items)[-back:] if items else [len(block.table) - back]
             row = [str(cells[0].as_py() or "") for cells in whole(pa.array(places)[:1]).columns]
-            title = next((row[at] for at in self.others if row[at].strip()), "")
-            if _is_title(folded(title)) or (is_exact and (not title or "total" in folded(title))):
+            title = folded(next((row[at] for at in self.others if row[at].strip()), ""))
+            is_titled = (is_large and _is_total(title)) or (is_mean and _is_average(title))
+            if is_titled or (is_exact and not _is_id(title)):
                 raise UnreadableFileError(
                     f"the row {quoted(', '.join(row))} holds totals that would count as an item's "
                     "ratings; remove it"
@@ -66,18 +72,26 @@ class Tail:
 
 
 def _adds_up(cell: str, above: Sequence[str]) -> bool:
-    numbers, figure = _numbers(above), float(cell)
-    if len(above) < _FEWEST_ROWS_UNTITLED or figure <= 2 * max(map(abs, numbers), default=0):
+    """Whether it is the sum or count of the cells above, or the only percentage among them."""
+    if len(above) < _FEWEST_ROWS_UNTITLED:
         return False
-    return figure == len(above) or math.isclose(figure, sum(numbers), rel_tol=1e-3)
+    if cell.endswith("%"):
+        return not any(each.endswith("%") for each in above)
+    numbers, figure = _numbers(above), float(cell)
+    is_sum = figure == len(above) or math.isclose(figure, sum(numbers), rel_tol=1e-3)
+    return is_sum and figure > 2 * max(map(abs, numbers), default=0)
 
 
-def _stands_apart(cell: str, above: Sequence[str]) -> bool:
-    """Whether it is larger than any number above it, or is their mean."""
+def _exceeds(cell: str, above: Sequence[str]) -> bool:
+    largest = max(map(abs, _numbers(above)), default=-1)
+    return bool(above) and any(abs(figure) > largest for figure in _numbers([cell]))
+
+
+def _is_mean(cell: str, above: Sequence[str]) -> bool:
     numbers, decimals = _numbers(above), len(cell.partition(".")[2])
-    if not numbers or abs(float(cell)) > max(map(abs, numbers)):
-        return bool(above)
-    return decimals > 0 and abs(float(cell) - sum(numbers) / len(numbers)) <= 0.51 / 10**decimals
+    if not (numbers and decimals and _is_numeral(cell)):
+        return False
+    return bool(abs(float(cell) - sum(numbers) / len(numbers)) <= 0.51 / 10**decimals)
 
 
 def _numbers(cells: Sequence[str]) -> list[float]:
