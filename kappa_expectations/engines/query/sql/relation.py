@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,6 +13,7 @@ from kappa_expectations.engines.query.algebra import Expr, Relation
 from kappa_expectations.engines.query.sql.functions import SqlFunctions
 
 NEVER = sa.text("1 = 0")
+_steps = count()
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +92,10 @@ class SqlRelation:
         if not isinstance(self.query, sa.SelectBase):
             return self.query
         hint = self.functions.dialect.common_table_hint
-        return self.query.subquery() if hint is None else self.query.cte().prefix_with(hint)
+        if hint is None:
+            return self.query.subquery()
+        # SQLAlchemy's own names come from object addresses, which can recur within a statement.
+        return self.query.cte(f"agreement_step_{next(_steps)}").prefix_with(hint)
 
 
 def null_like(query: Any) -> Expr:
