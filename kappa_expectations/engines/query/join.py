@@ -66,7 +66,6 @@ class JoinPlan:
             for own, columns in key_columns.items()
             if any(reader.kind(name) is not Kind.INTEGER for reader, name in columns)
         ]
-        self.has_text_keys = bool(self.text_keys)
         self.keyless = self.readers[0].any_null(list(self.keys))
 
     def count(self) -> JoinTally:
@@ -81,7 +80,7 @@ class JoinPlan:
             for part in fetch_state(self.keyless_rows(), self._tally)
         )
         tally = sum_states(chain(keyed, keyless), self.layout)
-        if not (self.has_text_keys and tally.few_keys_match):
+        if not (self.text_keys and tally.few_keys_match):
             return tally
         matched = self.joined(loose=True)
         for name in self.rows:

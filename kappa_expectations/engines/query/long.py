@@ -124,11 +124,10 @@ class LongPlan:
         items = np.zeros(len(keyed.null_key), np.int64)
         items[keyed.unit] = alike
         order = layout.order and id_columns(fetched, {"recency": layout.order})[layout.order]
+        raters = as_frame(fetched, {"rater": layout.rater}, layout).coded([layout.rater])
         return ItemTally(
             unit=keyed.unit,
-            rater=as_frame(fetched, {"rater": layout.rater}, layout).coded([layout.rater])[
-                layout.rater
-            ],
+            rater=raters[layout.rater],
             label=as_frame(fetched, {"label": layout.label}, layout).ratings(layout.label),
             traits=as_frame(fetched, self.traits, layout).coded(layout.traits),
             order=order,

@@ -84,7 +84,7 @@ def sum_join(plan: JoinPlan) -> ScoreTally | None:
     if not (sums := sum_scores(Grid(items, samples), layout)):
         return None
     only_in_other, only_in_batch = (sums.items.sum() - sums.counts[0]).tolist()
-    if plan.has_text_keys and are_few(sums.counts[0, 0] - only_in_batch, sums.counts[0]):
+    if plan.text_keys and are_few(sums.counts[0, 0] - only_in_batch, sums.counts[0]):
         return None
     return replace(sums, left_out={"only_in_batch": only_in_batch, "only_in_other": only_in_other})
 
