@@ -137,7 +137,7 @@ def _heads_rows(header: Header, at: int, wanted: Collection[str]) -> bool:
 
 
 def _has_second_row(header: Header, places: Sequence[int]) -> bool:
-    """The next row is like no other, and has a word where they have ids or numbers."""
+    """The next row is like no other, and has a word or nothing where they have ids or numbers."""
     rest = Header(header.names, range(header.rows.start, header.rows.stop + 1), header.top)
     if len(rest.below) < _FEWEST_TO_JUDGE_BY:
         return False
@@ -146,7 +146,9 @@ def _has_second_row(header: Header, places: Sequence[int]) -> bool:
         return False
     # A single word among a rater's numbers is a label.
     return any(
-        rest.lacks_digits(row, at) and _shape(row, at) and (at not in places or " " in row[at])
+        rest.lacks_digits(row, at)
+        and (at not in places or " " in row[at])
+        and (_shape(row, at) or all(_shape(item, at) for item in rest.below))
         for at in every
     )
 

@@ -30,8 +30,8 @@ def as_counted_rows(
         # The count column's own rule names the cell.
         grid = np.full((len(rows), len(columns)), np.nan)
     last_row, last_column = (_ends_in_totals(each) for each in (grid, grid.T))
-    n_rows = len(rows) - (last_row and _is_total(rows[-1]))
-    n_columns = len(columns) - (last_column and _is_total(columns[-1]))
+    n_rows = len(rows) - (last_row and _is_total(rows, columns))
+    n_columns = len(columns) - (last_column and _is_total(columns, rows))
     if last_row and last_column and min(grid.shape) > 2 and grid.shape == (n_rows, n_columns):
         raise data_error(
             Reason.UNSUPPORTED_VALUES,
@@ -49,5 +49,7 @@ def _ends_in_totals(grid: np.ndarray) -> bool:
     return len(grid) > 1 and np.array_equal(grid[:-1].sum(axis=0), grid[-1])
 
 
-def _is_total(title: object) -> bool:
-    return str(title).strip().rstrip(":").casefold() in _TOTALS
+def _is_total(titles: Sequence[Any], across: Sequence[Any]) -> bool:
+    """The last title says so, or is the only one that the other side lacks."""
+    own, other = ([str(each).strip().casefold() for each in side] for side in (titles, across))
+    return own[-1].rstrip(":") in _TOTALS or (len(own) > 2 and set(own) - set(other) == {own[-1]})

@@ -13,7 +13,11 @@ def test_a_confusion_table_gives_what_its_items_give():
     items = from_table(COUNTS, ["x", "y", "z"])
     by_item = kx.cohen_kappa(items["a"], items["b"])
     with_totals = pd.crosstab(items["a"], items["b"], margins=True)
-    for table in (with_totals, with_totals.iloc[:-1, [2, 0, 1]]):
+    for table in (
+        with_totals,
+        with_totals.iloc[:-1, [2, 0, 1]],
+        with_totals[:-1].rename(columns={"All": "n"}),
+    ):
         assert kx.cohen_kappa(table=table).details == by_item.details
     assert kx.cohen_kappa(table=COUNTS).value == close(KAPPA)
     ordered = {"weights": "linear", "labels": ["x", "y", "z"]}

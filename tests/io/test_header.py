@@ -110,3 +110,10 @@ def test_a_header_of_numbers_from_pandas_is_a_header(tmp_path):
 @pytest.mark.parametrize("rows", ["0", "3-2", "first", "100"])
 def test_the_flag_takes_only_rows(tmp_path, rows):
     assert "is not a row" in refused(written(tmp_path, CLEAN), *PAIR, "--header", rows)
+
+
+@both_kinds
+def test_a_second_row_of_names_with_no_id_is_not_an_agreeing_item(tmp_path, name):
+    path = rows_as(tmp_path, [HEADER, ("", "label", "label"), *ITEMS], name)
+    assert "--header 1-2" in refused(path, *PAIR)
+    assert_clean(path, "--header", "1-2")
