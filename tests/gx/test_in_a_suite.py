@@ -69,7 +69,7 @@ def test_a_bad_suite_parameter_fails_its_own_expectation_alone(least):
 
 
 def test_bad_data_leaves_the_other_expectations_alone():
-    data = {**HALF, "nested": [[1], [2], [], None]}
+    data = {**HALF, "nested": [{"x": 1}, {"x": 2}, {"x": 3}, None]}
     checks = [
         pair(min_value=0.5),
         pair(min_value=0, column_B="nested"),
