@@ -22,6 +22,7 @@ flags = {"a": ids % 2, "b": ids % 3}
 pair = {"column_A": "a", "column_B": "b"}
 long = {"item_columns": ["i"], "rater_column": "r", "label_column": "a"}
 database = sa.create_engine("duckdb:///:memory:", connect_args={"config": {"threads": 2}}).connect()
+database.exec_driver_sql("SET enable_progress_bar = false")
 
 def rows(n):
     return sa.text(f"SELECT range // 5000 AS a, mod(range, 5000) AS b FROM range({n})")

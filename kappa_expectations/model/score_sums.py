@@ -107,6 +107,10 @@ class ScoreSums:
         second = products[ITEM, SQUARES] / count
         third, fourth = products[[TOTAL, SQUARES], SQUARES] / products[SIZE, SIZE]
         ends = self.low[0] - mean, self.high[0] - mean
+        # Subtotals are few and hold half the sum, so they set the mean square.
+        top = self.high[0] * mean
+        if self.low[0] >= 0 and fourth > 4 * second**2 and second + mean**2 >= _LARGE_SHARE * top:
+            return True
         for near, far in (ends, ends[::-1]):
             # This is above zero only between the far end and the third of the range at the other.
             between = -np.poly([near, near, near + (far - near) / 3, far])
