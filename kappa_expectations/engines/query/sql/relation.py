@@ -59,7 +59,12 @@ class SqlRelation:
         rest = [_own(each).query for each in others]
         columns = zip(*(each.selected_columns for each in (self.query, *rest)), strict=True)
         first = self.query.with_only_columns(*(_typed(rest, *each) for each in columns))
-        return replace(self, query=sa.union_all(first, *rest))
+        if not self.functions.dialect.names_branches_apart:
+            return replace(self, query=sa.union_all(first, *rest))
+        names = list(first.selected_columns.keys())
+        branches = (_suffixed(each, f"_of_{at}") for at, each in enumerate([first, *rest]))
+        stacked = replace(self, query=sa.union_all(*branches))
+        return stacked.select({name: self.functions.column(f"{name}_of_0") for name in names})
 
     def fetch(self, most: int) -> dict[str, list[Any]]:
         batches = self._run(self.query.limit(most), stream=False)
@@ -110,6 +115,11 @@ def _typed(rest: Sequence[Any], first: Expr, *others: Expr) -> Expr:
         return first
     at = given.index(True) - 1
     return null_like(rest[at].with_only_columns(others[at])).label(first.name)
+
+
+def _suffixed(query: Any, suffix: str) -> Any:
+    columns = {f"{each.name}{suffix}": each.element for each in query.selected_columns}
+    return query.with_only_columns(*_labelled(columns))
 
 
 def _labelled(columns: Mapping[str, Expr]) -> list[Expr]:

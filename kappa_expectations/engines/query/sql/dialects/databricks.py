@@ -34,4 +34,5 @@ DATABRICKS = Dialect(
     without_nan="NANVL({}, NULL)",
     without_leading_zeros="TRIM(LEADING '0' FROM {})",
     without_trailing_zeros="TRIM(TRAILING '0' FROM {})",
+    names_branches_apart=True,
 )

@@ -48,6 +48,8 @@ class Dialect:
     type_name: str | None = None
     # With one, even if empty, subqueries are listed under WITH instead of being nested.
     common_table_hint: str | None = None
+    # A union breaks if its branches give one source column the same name.
+    names_branches_apart: bool = False
     writes_floats_exactly: bool = True
     # Values have types and columns do not.
     typeless: bool = False
