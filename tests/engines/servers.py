@@ -43,8 +43,8 @@ def _from_conda_forge(path):
 
 
 @contextmanager
-def _serving(command, url, first="SELECT 1", **options):
-    """The server is ready once it has run the `first` statement."""
+def _serving(command, url, first=(), ready="SELECT 1", **options):
+    """The server is ready once it has run the `first` statements and answered `ready`."""
     server = subprocess.Popen(
         command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options
     )
@@ -53,7 +53,9 @@ def _serving(command, url, first="SELECT 1", **options):
         for attempts_left in reversed(range(1200)):
             try:
                 with engine.begin() as connection:
-                    connection.exec_driver_sql(first)
+                    for statement in first:
+                        connection.exec_driver_sql(statement)
+                    connection.exec_driver_sql(ready).fetchall()
                 break
             except sa.exc.DBAPIError:
                 if not attempts_left or server.poll() is not None:
@@ -93,7 +95,7 @@ def _like_mysql(install, serve):
         settings = ["--skip-networking", "--character-set-server=utf8mb4", "--skip-log-bin"]
         settings += ["--innodb-flush-log-at-trx-commit=0", f"--socket={folder}/socket"]
         command = [serve[0], *common, *settings, "--default-time-zone=+05:30", *serve[1:]]
-        with _serving(command, url.format(""), "CREATE DATABASE ratings"):
+        with _serving(command, url.format(""), ["CREATE DATABASE ratings"]):
             yield url.format("ratings")
 
 
@@ -126,13 +128,17 @@ def trino():
             "http-server.http.port": port,
             "http-server.log.enabled": "false",
             "discovery.uri": f"http://127.0.0.1:{port}",
+            # On a busy machine it would take its only node for dead.
+            "failure-detector.enabled": "false",
             "query.max-length": 10**8,
         }
         command = [_program("java"), "-Xmx2g", _QUICK_JAVA, "-cp", f"{home}/lib/*"]
         command += [f"-D{key}={value}" for key, value in settings.items()]
         url = f"trino://owner@127.0.0.1:{port}/memory/default"
-        first = "CREATE TABLE IF NOT EXISTS ready AS SELECT 1 AS one"
-        with _serving([*command, "io.trino.server.TrinoServer"], url, first, cwd=folder):
+        # Trino takes writes some seconds before it has a node to read them from.
+        first = ["DROP TABLE IF EXISTS ready", "CREATE TABLE ready AS SELECT 1 AS one"]
+        command.append("io.trino.server.TrinoServer")
+        with _serving(command, url, first, "SELECT one FROM ready", cwd=folder):
             yield url
 
 
