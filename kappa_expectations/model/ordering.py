@@ -82,8 +82,10 @@ def instants(text: pa.ChunkedArray) -> pa.ChunkedArray:
 def _parsed(text: pa.ChunkedArray, zone: str | None) -> pa.ChunkedArray:
     if text.null_count == len(text):
         return pa.chunked_array([pa.nulls(len(text), pa.timestamp("s"))])
+    # Older Arrow lets a year beyond the reach of nanoseconds wrap around.
+    first, last = pc.min_max(text).as_py().values()
     try:
-        times = text.cast(pa.timestamp("ns", zone))
+        times = text.cast(pa.timestamp("ns" if "17" <= first <= last < "22" else "us", zone))
     except pa.ArrowInvalid:
         # pandas knows the rarer forms and can pass over a bad cell, but is slow to load and run.
         import pandas as pd
