@@ -60,7 +60,7 @@ def read_sheets(location: Location, only: str | None) -> dict[str, Sheet]:
 
 
 def _sheet(data: bytes, name: str, xml: bytes) -> Sheet:
-    """calamine is ten times as quick as openpyxl, but drops error cells, and holds the whole
+    """calamine is far quicker than openpyxl, but drops error cells, and holds the whole
     rectangle around the cells however few they are."""
     # Not every writer states the extent, so the first and last cells count too.
     cells = re.findall(rb'(?: r="|dimension ref="\w+:)([A-Z]+)(\d+)"', xml[:9999] + xml[-9999:])

@@ -98,7 +98,8 @@ def _presence(tally: ItemTally, rater: Ints, raters: Sequence[str], settled: Set
 
     def by_rater(rows: Ints) -> Ints:
         some = slice(None) if len(rows) == len(rater) else rows
-        return sum_by(rater[some], items[tally.unit[some]], len(raters)).astype(np.int64)
+        weights = None if (items == 1).all() else items[tally.unit[some]]
+        return np.bincount(rater[some], weights, len(raters)).astype(np.int64)
 
     listed = by_rater(settled.listed)
     rated = listed if len(settled.kept) == len(settled.listed) else by_rater(settled.kept)
