@@ -20,7 +20,7 @@ def share_rows(batch: Any, other: Any) -> bool:
     """Whether two batches hold some of the very same rows, under whatever asset names."""
     ours, theirs = parameters_of(batch), parameters_of(other)
     is_apart = any(str(ours[name]) != str(theirs[name]) for name in ours.keys() & theirs.keys())
-    return not is_apart and _origin(batch) == _origin(other)
+    return not is_apart and _origin(batch, batch) == _origin(other, batch)
 
 
 def meta_of(batch: Any) -> dict[str, Any]:
@@ -40,10 +40,14 @@ def turns_words_into_nulls(batch: Any) -> bool:
     return bool(parsed and options.get("keep_default_na", True) and options.get("na_filter", True))
 
 
-def _origin(batch: Any) -> object:
+def _origin(batch: Any, beside: Any) -> object:
     spec = batch.batch_spec
     if hasattr(batch.data, "selectable"):
-        return _table(batch.data.execution_engine.engine, spec)
+        engine = batch.data.execution_engine.engine
+        near = getattr(beside.data.execution_engine, "engine", engine)
+        # An engine learns its default schema only on connecting, so one speaks for its twin.
+        is_twin = near.url == engine.url and ":memory:" not in (engine.url.database or ":memory:")
+        return _table(near if is_twin else engine, spec)
     if batch.data_asset.type == "dataframe":
         return id(batch)
     options = {**(spec.get("reader_options") or {}), **spec}
